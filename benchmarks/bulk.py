@@ -1,6 +1,6 @@
 """Large jobs, each through the real program, and beside another release if its command is given.
 
-python -m benchmarks.bulk [burst | sort | folders | originals]... [SIZE] [--dovecot] [--against MAILCUBBY]
+python -m benchmarks.bulk [JOB]... [SIZE] [--dovecot] [--against MAILCUBBY]
 """
 
 import json
@@ -12,12 +12,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from itertools import count
 from pathlib import Path
 
-from benchmarks.corpus import Mail, repeated_mail
+from benchmarks.corpus import MAILBOXES, Mail, repeated_mail
 from benchmarks.daemon import cpu_seconds, peak_megabytes, until
 from mailcubby.daemon.state.paths import Paths
 from tests.support.dovecot import Dovecot, dovecot
@@ -68,9 +69,9 @@ class Account:
         return sum(1 for _ in (self.root / "cur").iterdir())
 
 
-def taught(account: Account, more: int) -> list[Mail]:
+def taught(account: Account, more: int, mailboxes: Sequence[str] = MAILBOXES) -> list[Mail]:
     """Fill the folders, and return so much other mail from the same years."""
-    mails = list(repeated_mail(LESSONS + more, FOLDERS))
+    mails = list(repeated_mail(LESSONS + more, FOLDERS, mailboxes))
     others = set(random.Random(0).sample(range(len(mails)), more))
     account.put(mail for number, mail in enumerate(mails) if number not in others)
     return [mails[number] for number in sorted(others)]
@@ -85,8 +86,8 @@ def burst(account: Account, size: int) -> tuple[float, str]:
     return seconds, f"{cpu:.1f} s of CPU, {size - account.in_inbox():,} filed"
 
 
-def sort(account: Account, size: int) -> tuple[float, str]:
-    account.put(taught(account, size), "S", "INBOX")
+def sort(account: Account, size: int, mailboxes: Sequence[str] = MAILBOXES) -> tuple[float, str]:
+    account.put(taught(account, size, mailboxes), "S", "INBOX")
     account.catch_up()
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     subprocess.run([*account.command, "sort", "--yes"], check=True, capture_output=True)
@@ -124,6 +125,7 @@ def originals(account: Account, size: int) -> tuple[float, str]:
 JOBS: dict[str, tuple[Callable[[Account, int], tuple[float, str]], tuple[int, ...]]] = {
     "burst": (burst, (20_000,)),
     "sort": (sort, (20_000,)),
+    "lists": (partial(sort, mailboxes=["lists"]), (20_000,)),  # where nearly all of it is moved
     "folders": (folders, (300, 1000, 3000)),
     "originals": (originals, (2500, 5000, 20_000)),
 }

@@ -3,7 +3,7 @@
 import re
 import tarfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from email.utils import formatdate
 from hashlib import blake2b
@@ -38,13 +38,13 @@ def read_mailbox(name: str) -> list[Mail]:
     return [mails[key] for key in sorted(mails)]
 
 
-def repeated_mail(count: int, folders: int) -> Iterator[Mail]:
+def repeated_mail(count: int, folders: int, mailboxes: Sequence[str] = MAILBOXES) -> Iterator[Mail]:
     """`count` messages over twenty years, oldest first, in at most `folders` folders.
 
     Each has a new Message-ID and Date, and three words that no other has. Real folders are merged, largest
     first and in turn, to make the number asked for.
     """
-    boxes = {name: read_mailbox(name) for name in MAILBOXES}
+    boxes = {name: read_mailbox(name) for name in mailboxes}
     # Interleaved, so that any stretch of the result draws on every mailbox.
     real = sorted(
         (position / len(mails), f"{name}/{mail.folder}", mail.raw)

@@ -49,6 +49,11 @@ class Backlog(NamedTuple):
     precision: float
 
 
+class Fitful(NamedTuple):
+    cleared: float
+    precision: float
+
+
 def read_lessons(name: str) -> list[Lesson]:
     return [Lesson(read_features(raw), folder, received) for folder, raw, received in read_mailbox(name)]
 
@@ -161,6 +166,15 @@ def sort_thin(mail: Sequence[Lesson], pick: Callable[[list[int]], list[int]]) ->
     return outcomes, sum(map(len, own)) - len(picked)
 
 
+def score_fitful(mail: Sequence[Lesson]) -> Fitful:
+    """`sort` for an owner who has filed a third of her mail, whatever its kind, and left the rest."""
+    shuffled = Random(0).sample(mail, len(mail))
+    filed, rest = shuffled[: len(mail) // 3], shuffled[len(mail) // 3 :]
+    moved = moves(taught([*filed, *left(rest, by_size(mail))]), rest, backlog=True)
+    outcomes = [to == each.folder for each, to in zip(rest, moved, strict=True) if to]
+    return Fitful(100 * sum(outcomes) / len(rest), 100 * mean(outcomes or [1]))
+
+
 def table(rows: Mapping[str, NamedTuple]) -> str:
     columns = next(iter(rows.values()))._fields
     lines = [" " * 12 + "".join(f"{column:>11}" for column in columns)]
@@ -172,6 +186,7 @@ def table(rows: Mapping[str, NamedTuple]) -> str:
 def measures(name: str, boxes: Mapping[str, Sequence[Lesson]]) -> dict[str, NamedTuple]:
     mail, foreign = boxes[name], boxes[strangers_for(name)]
     rows: dict[str, NamedTuple] = {"Lived with": score_lived(mail), "Backlog": score_backlog(mail)}
+    rows["A third filed"] = score_fitful(mail)
     if name != MODERN:
         rows |= {"Whole": score(mail, foreign), "Thinned": score(thinned(mail), foreign)}
     return rows

@@ -1,4 +1,4 @@
-"""Sorter's speed beside ifile's, and its time and memory as the mailbox grows. All times are CPU times.
+"""Sorter's speed beside ifile's, and its time and memory as the mailbox grows.
 
 `python -m benchmarks.sorter [COUNT...]`; the counts default to 10,000 and 100,000.
 """
@@ -11,23 +11,22 @@ import tracemalloc
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
-from os import times
 from pathlib import Path
 
-from benchmarks.corpus import Mail, read_mailbox, repeated_mail
+import numpy as np
+
+from benchmarks.corpus import MAILBOXES, Mail, read_mailbox, repeated_mail
 from mailcubby import Sorter
 from mailcubby.core.message.parse import read_features
 
 REPEATED = 12_000
+TURNS = 5
 
 
 def seconds(work: Callable[[], object]) -> float:
-    """This process's CPU time and its children's."""
-    before, start = times(), time.process_time()
+    start = time.perf_counter()
     work()
-    after = times()
-    children = after.children_user + after.children_system - before.children_user - before.children_system
-    return time.process_time() - start + children
+    return time.perf_counter() - start
 
 
 def sorter_rates(lessons: list[Mail], questions: list[Mail]) -> tuple[float, float]:
@@ -64,10 +63,11 @@ def ifile_rates(lessons: list[Mail], questions: list[Mail]) -> tuple[float, floa
 def beside_ifile(name: str, mail: list[Mail]) -> None:
     """Five sixths are learned, and the rest predicted."""
     cut, folders = len(mail) * 5 // 6, len({each.folder for each in mail})
-    ours, theirs = (rates(mail[:cut], mail[cut:]) for rates in (sorter_rates, ifile_rates))
+    turns = [[rates(mail[:cut], mail[cut:]) for rates in (sorter_rates, ifile_rates)] for _ in range(TURNS)]
+    ours, theirs = np.median(turns, axis=0)
     for what, own, other in zip(("learn", "predict"), ours, theirs, strict=True):
         print(
-            f"{what:8}{name:11}{folders:4} folders: {own:6,.0f}/s, ifile {other:6,.0f}/s, {own / other:.2f}x"
+            f"{what:8}{name:12}{folders:4} folders: {own:6,.0f}/s, ifile {other:6,.0f}/s, {own / other:.2f}x"
         )
 
 
@@ -75,9 +75,9 @@ def at_scale(count: int) -> None:
     sorter, learning = Sorter(lean=True), 0.0
     latest = deque[Mail](maxlen=300)
     for mail in repeated_mail(count, 80):
-        start = time.process_time()
+        start = time.perf_counter()
         sorter.add(read_features(mail.raw), mail.folder, mail.received)
-        learning += time.process_time() - start
+        learning += time.perf_counter() - start
         latest.append(mail)
     learning += seconds(sorter.prepare)
     snapshot = list(sorter.to_parts())
@@ -114,7 +114,7 @@ def _correct(sorter: Sorter, mails: Iterable[Mail]) -> None:
 if __name__ == "__main__":
     for folders in (25, 100):
         beside_ifile("repeated", list(repeated_mail(REPEATED, folders)))
-    for name in ("lists", "lists-2025"):
+    for name in (*MAILBOXES, "lists-2025"):
         beside_ifile(name, read_mailbox(name))
     for count in map(int, sys.argv[1:] or ["10000", "100000"]):
         at_scale(count)

@@ -23,6 +23,18 @@ def maxima(cells: Ints, values: Floats, *shape: int) -> Floats:
     return greatest.reshape(shape)
 
 
+def maxima_of_runs(runs: Ints, values: Floats, count: int) -> Floats:
+    """The same, and much sooner, for values that are at least 0 and cells that are in order.
+
+    >>> maxima_of_runs(np.array([0, 0, 2]), np.array([1.0, 3.0, 2.0]), 4).tolist()
+    [3.0, 0.0, 2.0, 0.0]
+    """
+    edges, greatest = runs.searchsorted(np.arange(count + 1)), np.zeros(count, np.float32)
+    has_any = edges[:-1] < edges[1:]
+    greatest[has_any] = np.maximum.reduceat(values, edges[:-1][has_any])
+    return greatest
+
+
 def spans(starts: Ints, sizes: Ints) -> Ints:
     """The ranges that begin at `starts`, one after another.
 
@@ -30,7 +42,8 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
     [7, 8, 2, 3, 4]
     """
     offsets: Ints = (starts + sizes - sizes.cumsum()).repeat(sizes)
-    return offsets + np.arange(len(offsets))
+    offsets += np.arange(len(offsets))
+    return offsets
 
 
 def firsts(values: Ints) -> Flags:

@@ -38,9 +38,8 @@ _WHICH = {
 _NOTHING = ("nothing in it points to one folder",)
 _FORGED = ("your server found that it is not from the sender that it names",)
 
-Tally = tuple[
-    int, int, bool
-]  # a token's lessons in the folder, all its lessons, and whether the last is in it
+# A token's lessons in the folder, all its lessons, and whether the last is in it.
+Tally = tuple[int, int, bool]
 
 
 class Teller:
@@ -108,10 +107,8 @@ class Teller:
             if not token:
                 phrases.append("")
                 continue
-            if (
-                field is Field.SUBJECT and text == words[Field.BODY]
-            ):  # which counts the word wherever it stands
-                field, token = Field.BODY, tokens[Field.BODY]
+            if field is Field.SUBJECT and text == words[Field.BODY]:
+                field, token = Field.BODY, tokens[Field.BODY]  # which counts the word wherever it stands
             hits, seen, is_last_a_hit = self._tally(token, folder)
             if features.list_id and field in (Field.SOURCE, Field.CHANNEL):
                 which = f"on the list {text}"
@@ -146,7 +143,9 @@ def _telling_tokens(index: Index, judged: Judgement) -> Ints:
         (known.fields == Field.SENDER.value) | (known.seen <= _EVERYWHERE * len(index))
     )
     cells = (known.message * FIELDS + known.fields)[is_telling]
-    order = np.lexsort([-(hits / matches.heard * known.seen / (known.seen + 2))[is_telling], cells])
+    order = np.lexsort(
+        [-(hits / matches.heard.astype(np.float32) * known.seen / (known.seen + 2))[is_telling], cells]
+    )
     best = order[firsts(cells[order])]
     tokens = np.zeros((len(matches.now), FIELDS), np.int64)
     tokens.ravel()[cells[best]] = known.tokens[is_telling][best]

@@ -29,9 +29,8 @@ class Fit(NamedTuple):
     constant: float = 0.0
     modesty: float = 0.0  # the share by which log odds shrink
     calibration: tuple[float, float] = (1.0, 0.0)  # the slope and constant for the best guess's log odds
-    records: Floats = np.zeros(
-        1, np.float32
-    )  # how much more often than expected each folder was right, then 0
+    # How much more often than expected each folder was right, then 0.
+    records: Floats = np.zeros(1, np.float32)
 
     def adapt(self, signals: Floats, shipped: Floats) -> Floats:
         """The log odds of each candidate against "none of these"."""

@@ -29,8 +29,7 @@ class Habits:
 
     def __init__(self, index: Index, found: Candidates, matches: Matches) -> None:
         self._index, self._found, self._rows = index, found, np.arange(len(found.folders))
-        is_sender = matches.known.fields == Field.SENDER.value
-        own = np.flatnonzero(is_sender[matches.token])
+        is_sender, own = matches.known.fields == Field.SENDER.value, matches.of_senders()
         self._message, self._lessons = matches.message[own], matches.lesson[own]
         self._folders = index.folders[self._lessons]
         self._is_wish = index.lessons.strength[self._lessons] == Strength.WISH.value

@@ -14,7 +14,7 @@ from mailcubby.core.sorter.tokens import FIELDS, HASH_BITS, HASH_MASK, word_hash
 from mailcubby.core.sorter.years import without_year
 
 LESSON_BITS = 16
-_LESSON_MASK = (1 << LESSON_BITS) - 1
+LESSON_MASK = (1 << LESSON_BITS) - 1
 _ODD_DATES = 16
 _FOLDER_TAG = FIELDS << HASH_BITS
 
@@ -55,9 +55,8 @@ class Index:
         self.inherited = self._in_common(previous) if previous else 0  # so many lessons are as in `previous`
         records = lessons.records[self.inherited :].tolist()
         self.sketches = sketches_in(records)
-        self.scales: Floats = np.sqrt(
-            90 / (token_counts(records) + 30), dtype=np.float32
-        )  # less for long ones
+        # What a token that it shares counts for, which is less in a long lesson.
+        self.scales: Floats = np.sqrt(90 / (token_counts(records) + 30), dtype=np.float32)
         self._keys = self._new_keys()
         if previous and self.inherited:
             self.sketches = np.concatenate([previous.sketches[: self.inherited], self.sketches])
@@ -82,11 +81,13 @@ class Index:
         return self.find(_FOLDER_TAG | folders, lessons)
 
     def lessons_at(self, postings: Ints) -> Ints:
-        return self._keys.take(postings, mode="clip") & _LESSON_MASK
+        keys = self._keys.take(postings, mode="clip")
+        keys &= LESSON_MASK
+        return keys
 
     def lessons_with(self, token: int) -> Ints:
         first, end = self._keys.searchsorted((token << LESSON_BITS, token + 1 << LESSON_BITS)).tolist()
-        return self._keys[first:end] & _LESSON_MASK
+        return self._keys[first:end] & LESSON_MASK
 
     def _in_common(self, other: "Index") -> int:
         count = min(len(self), len(other))

@@ -23,6 +23,7 @@ from mailcubby.core.times import DAY
 # A record is a head, the tokens and the sketch. The head is big-endian, so that records sort as plain bytes.
 _COLUMNS = ("taught", "received", "digest", "folder", "strength", "sent")
 _HEAD = struct.Struct(f">{len(_COLUMNS)}I")
+_FOLDER = slice(4 * _COLUMNS.index("folder"), 4 * _COLUMNS.index("folder") + 4)
 _BRIEF_SIZE = _HEAD.size + 4 * LASTING
 _SKETCH_SIZE = SKETCH_BITS // 8
 
@@ -85,6 +86,12 @@ class Tally(Struct, array_like=True):
     dropped: int = 0  # how many of them, the oldest, a lean store has let go
     horizon: bytes = b""  # the head of the newest of those
 
+    def counts_in(self, head: bytes) -> bool:
+        """Count a new lesson, and say whether it is recent enough to be held."""
+        self.size += 1
+        self.dropped += head < self.horizon
+        return head >= self.horizon
+
 
 class Lessons:
     """A multiset: the same lesson may be held twice. A lean one only counts those far outside the bounds."""
@@ -100,20 +107,25 @@ class Lessons:
         self._table = Table.of([])
         self._tabled = 0  # so many of the oldest records are still as the table has them
         self._shed_at = 0  # how many records the last shedding left
+        self._is_doubted = True  # whether it may have become incomplete, as no new lesson can make it
 
     def add(self, features: Features, folder: str, received: int, strength: Strength) -> None:
-        tally = self.folders.get(folder) or self.folders.setdefault(folder, Tally(len(self.folders)))
-        head = _head(features, folder, received, strength, tally.number)
-        tally.size += 1
-        if head < tally.horizon:
-            tally.dropped += 1
-            return
-        self._uncut.append((head, features))
-        if len(self._uncut) >= _BATCH:
-            self._cut()
-            most = max(self._shed_at, bounds.INDEXED) + bounds.INDEXED // 4
-            if self.lean and len(self._sorted) + len(self._new) > most:
-                self._shed()
+        tally = self._tally(folder)
+        if tally.counts_in(head := _head(features, folder, received, strength, tally.number)):
+            self._uncut.append((head, features))
+            if len(self._uncut) >= _BATCH:
+                self._cut()
+                self._keep_lean()
+
+    def absorb(self, other: "Lessons") -> None:
+        """Add all the lessons of a store that is not lean."""
+        tallies = [self._tally(folder) for folder in other.folders]
+        for record in other.records():
+            tally = tallies[int.from_bytes(record[_FOLDER])]
+            record = record[: _FOLDER.start] + tally.number.to_bytes(4) + record[_FOLDER.stop :]
+            if tally.counts_in(record[: _HEAD.size]):
+                self._new.append(record)
+        self._keep_lean()
 
     def remove(self, features: Features, folder: str, received: int, strength: Strength) -> None:
         tally = self.folders.get(folder) or Tally(len(self.folders))
@@ -125,6 +137,7 @@ class Lessons:
             tally.dropped -= 1
             tally.horizon = tally.horizon if tally.dropped else b""
         tally.size -= 1
+        self._is_doubted = True
 
     def records(self) -> list[bytes]:
         """Oldest first. Do not change the list."""
@@ -154,18 +167,23 @@ class Lessons:
     @property
     def is_complete(self) -> bool:
         """Whether every lesson that was let go is still outside the bounds."""
+        self._is_doubted = self._is_doubted and not self._holds_enough()
+        return not self._is_doubted
+
+    def _holds_enough(self) -> bool:
         if not (lacking := [tally for tally in self.folders.values() if tally.dropped]):
             return True
         table = self._whole_table()
         folders = table.folder[: max(len(table.folder) - self.spared, 0)]
         if len(folders) < bounds.INDEXED // 2:
             return False
-        sizes, share = (
-            np.bincount(folders, minlength=len(self.folders)),
-            bounds.share(folders, bounds.INDEXED),
-        )
+        sizes = np.bincount(folders, minlength=len(self.folders))
+        share = bounds.share(folders, bounds.INDEXED)
         oldest = self._sorted[len(folders) - bounds.INDEXED // 2]
         return all(sizes[tally.number] >= share and tally.horizon < oldest for tally in lacking)
+
+    def _tally(self, folder: str) -> Tally:
+        return self.folders.get(folder) or self.folders.setdefault(folder, Tally(len(self.folders)))
 
     def _whole_table(self) -> Table:
         records = self.records()
@@ -192,7 +210,10 @@ class Lessons:
             )
             self._uncut.clear()
 
-    def _shed(self) -> None:
+    def _keep_lean(self) -> None:
+        most = max(self._shed_at, bounds.INDEXED) + bounds.INDEXED // 4
+        if not self.lean or len(self._sorted) + len(self._new) <= most:
+            return
         table, tallies = self._whole_table(), list(self.folders.values())
         is_kept = bounds.newest(table.folder, int(bounds.INDEXED * _RESERVE), bounds.STRIDE)
         for record, folder in zip(table.records[~is_kept], table.folder[~is_kept].tolist(), strict=True):

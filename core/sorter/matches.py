@@ -1,18 +1,20 @@
 """The lessons that share tokens with each of a batch of messages."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mailcubby.core.sorter.arrays import Floats, Ints, ranks, spans
-from mailcubby.core.sorter.index import LESSON_BITS, Index
+from mailcubby.core.sorter.index import LESSON_BITS, LESSON_MASK, Index
 from mailcubby.core.sorter.tokens import HASH_BITS, HASH_MASK, Field, Tokens
 from mailcubby.core.sorter.unsorted import Background
-from mailcubby.core.times import DAY
 
 WORDS = 48  # of the words of a message's text that lessons have too, so many of the rarest speak
 # A token speaks through at most so many of its lessons, those nearest in time.
 HEARD = np.array([{Field.BODY: 20}.get(field, 48) for field in Field])
+
+Value = TypeVar("Value", bound=np.generic)
 
 
 class Questions(NamedTuple):
@@ -40,14 +42,22 @@ class Matches(NamedTuple):
     now: Ints  # for each message its time, or that of the last lesson if it came later
     said: Said
     known: Said  # only the tokens that speak
-    heard: Floats  # for each of those, through how many lessons
+    heard: Ints  # for each of those, through how many lessons
     # One entry for each match of a token with a lesson:
     token: Ints  # a position in `known`
     message: Ints
     lesson: Ints
     message_folder: Ints  # a position in the flattened (message, folder)
     turns: Ints  # how many of the token's lessons lie between this one and the message
-    days: Floats  # between this lesson and the message
+
+    def spread(self, of_tokens: NDArray[Value]) -> NDArray[Value]:
+        """For each match, the value of its token."""
+        return of_tokens.repeat(self.heard)
+
+    def of_senders(self) -> Ints:
+        """The positions of the matches by sender."""
+        is_sender = self.known.fields == Field.SENDER.value
+        return spans((self.heard.cumsum() - self.heard)[is_sender], self.heard[is_sender])
 
 
 def match(index: Index, background: Background, questions: Questions) -> Matches:
@@ -57,7 +67,7 @@ def match(index: Index, background: Background, questions: Questions) -> Matches
     fields, limit = tokens >> HASH_BITS, limits.repeat(counts)
     distinct, inverse = np.unique(tokens << LESSON_BITS | limit, return_inverse=True)
     bare = distinct >> LESSON_BITS
-    first, end = index.find(bare, 0)[inverse], index.find(bare, distinct - (bare << LESSON_BITS))[inverse]
+    first, end = index.find(bare, 0)[inverse], index.find(bare, distinct & LESSON_MASK)[inverse]
     seen, unsorted = (end - first).astype(np.float32), background.having(bare)[inverse]
     everywhere = seen + unsorted
     lacking = np.maximum((limit + background.size).astype(np.float32) - everywhere, 0)
@@ -74,17 +84,19 @@ def match(index: Index, background: Background, questions: Questions) -> Matches
     place = end if np.array_equal(places, limits) else index.find(known.tokens, places[known.message])
     heard = np.minimum(end - first, HEARD[known.fields])
     postings = spans(np.maximum(np.minimum(place - heard // 2, end - heard), first), heard)
-    lessons, token = index.lessons_at(postings), np.arange(len(heard)).repeat(heard)
-    message, now = known.message[token], np.minimum(times, index.taught[limits - 1])
+    lessons, message = index.lessons_at(postings), known.message.repeat(heard)
+    # In place: of all that is worked out, these arrays are by far the largest.
+    message_folder = index.folders.take(lessons)
+    message_folder += (known.message * len(index.names)).repeat(heard)
+    postings -= (place - 1).repeat(heard)
     return Matches(
-        now=now,
+        now=np.minimum(times, index.taught[limits - 1]),
         said=said,
         known=known,
-        heard=heard.astype(np.float32),
-        token=token,
+        heard=heard,
+        token=np.arange(len(heard)).repeat(heard),
         message=message,
         lesson=lessons,
-        message_folder=message * len(index.names) + index.folders[lessons],
-        turns=np.abs((place - 1)[token] - postings),
-        days=np.abs(index.taught[lessons] - now[message]).astype(np.float32) * np.float32(1 / DAY),
+        message_folder=message_folder,
+        turns=np.abs(postings, out=postings),
     )

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from mailcubby.core.sorter.arrays import Floats, Ints, maxima, sums
+from mailcubby.core.sorter.arrays import Floats, Ints, maxima, maxima_of_runs, sums
 from mailcubby.core.sorter.index import Index
 from mailcubby.core.sorter.matches import Matches, Said
 from mailcubby.core.sorter.tokens import Field, likeness
+from mailcubby.core.times import DAY
 
 _WEIGHTS = {
     Field.SOURCE: 0.8,
@@ -26,35 +27,41 @@ def neighbours(index: Index, matches: Matches, sketches: Ints) -> dict[str, Floa
     weights = _weights(matches.known) / totals[matches.known.message]
     # Each (message, lesson) is stood for by the last of its matches, which spares sorting them.
     stand_ins = np.empty(count * len(index), np.int32)
-    pairs = matches.lesson * count + matches.message
+    pairs = matches.lesson * count
+    pairs += matches.message
     stand_ins[pairs] = np.arange(len(pairs), dtype=np.int32)
     # The share of the message that a lesson has too. Long lessons have more by chance, and are scaled down.
-    similarity = sums(stand_ins[pairs], weights[matches.token], len(pairs)) * index.scales[matches.lesson]
-    top = maxima(matches.message, similarity, count)
-    kept = np.flatnonzero(similarity > (top / 4)[matches.message])
-    near, days, cells = similarity[kept], matches.days[kept], matches.message_folder[kept]
-    relative = near / top[matches.message[kept]]
+    similarity = np.zeros(len(pairs), np.float32)
+    np.add.at(similarity, stand_ins.take(pairs), matches.spread(weights))
+    similarity *= index.scales.take(matches.lesson)
+    top = maxima_of_runs(matches.message, similarity, count)
+    kept = np.flatnonzero(similarity > matches.spread(top[matches.known.message] / 4))
+    near, cells = similarity[kept], matches.message_folder[kept]
+    message, lessons = matches.message[kept], matches.lesson[kept]
+    days = np.abs(index.taught[lessons] - matches.now[message]).astype(np.float32) * np.float32(1 / DAY)
+    relative = near / top[message]
     steep = relative * relative * relative * np.sqrt(relative)
 
-    def shares(cells: Ints, votes: Floats) -> Floats:
-        total = sums(cells // folders, votes, count)[:, None]
-        return sums(cells, votes, count, folders) / (total + 1e-9)
+    def shares(votes: Floats) -> Floats:
+        by_folder = sums(cells, votes, count, folders)
+        of_all: Floats = by_folder / (sums(message, votes, count)[:, None] + 1e-9)
+        return of_all
 
-    alike = np.maximum(likeness(index.sketches[matches.lesson[kept]], sketches[matches.message[kept]]), 0)
-    votes = weights / (matches.heard + 1)
-    voted = sums(matches.known.message, votes * matches.heard, count)[:, None]
+    alike = np.maximum(likeness(index.sketches.take(lessons, 0), sketches.take(message, 0)), 0)
+    heard = matches.heard.astype(np.float32)
+    votes = weights / (heard + 1)
+    voted = sums(matches.known.message, votes * heard, count)[:, None] + 1e-9
     return {
-        "neighbours broad": shares(cells, steep / relative),
-        "neighbours close": shares(cells, steep * steep),
-        "neighbours lately": shares(cells, steep / (1 + days / 10)),
+        "neighbours broad": shares(steep / relative),
+        "neighbours close": shares(steep * steep),
+        "neighbours lately": shares(steep / (1 + days / 10)),
         "neighbours nearest": maxima(cells, near, count, folders),
         "neighbours nearest lately": maxima(cells, near * np.exp(days / -30), count, folders),
-        "neighbours today": shares(cells, relative * relative / (days + 0.3)),
+        "neighbours today": shares(relative * relative / (days + 0.3)),
         "neighbours nearest today": maxima(cells, near / (1 + days), count, folders),
         "neighbours likeness": maxima(cells, alike, count, folders),
-        "neighbours alike": shares(cells, np.square(np.square(10 * alike)) * alike / (1 + days / 30)),
-        "neighbours vote": sums(matches.message_folder, votes[matches.token], count, folders)
-        / (voted + 1e-9),
+        "neighbours alike": shares(np.square(np.square(10 * alike)) * alike / (1 + days / 30)),
+        "neighbours vote": sums(matches.message_folder, matches.spread(votes), count, folders) / voted,
     }
 
 
@@ -68,16 +75,16 @@ def senders_mail(
 ) -> dict[str, Floats]:
     """By (message, candidate): how the message compares with what its sender has in the folder.
 
-    `slots` gives each match's position in the flattened (message, candidate).
+    `slots` gives each match's candidate.
     """
-    shape = len(sketches), width
-    own = np.flatnonzero((matches.known.fields == Field.SENDER.value)[matches.token])
-    own = own[np.argsort(slots[own], kind="stable")]
-    cells, lessons = slots[own], matches.lesson[own]
-    theirs = index.sketches[lessons]
-    alike = maxima(cells, likeness(theirs, sketches[matches.message[own]]), *shape)
+    shape, own = (len(sketches), width), matches.of_senders()
+    cells = matches.message[own] * width + slots[own]
+    order = np.argsort(cells, kind="stable")
+    cells, own = cells[order], own[order]
+    theirs = index.sketches.take(matches.lesson[own], 0)
+    alike = maxima(cells, likeness(theirs, sketches.take(matches.message[own], 0)), *shape)
     pairs = np.flatnonzero(cells[1:] == cells[:-1])
-    sameness = sums(cells[pairs], likeness(theirs[pairs], theirs[pairs + 1]), *shape)
+    sameness = sums(cells[pairs], likeness(theirs[:-1], theirs[1:])[pairs], *shape)
     sameness = np.maximum(sameness, 0) / (sums(cells[pairs], None, *shape) + 0.1)
     return {
         "template likeness": alike,

@@ -65,7 +65,7 @@ def weigh(index: Index, background: Background, questions: Questions) -> tuple[C
     rows = np.arange(len(chosen))[:, None]
     slots = np.full((len(chosen), len(index.names) + 1), CANDIDATES)
     slots[rows, chosen] = np.arange(CANDIDATES)
-    slot = slots[:, :-1].ravel()[matches.message_folder]
+    slot = slots[:, :-1].ravel().take(matches.message_folder)
 
     folders = np.maximum(chosen, 0)
     bounds = np.stack([0 * questions.limits, questions.places, questions.limits])[..., None]
@@ -73,7 +73,7 @@ def weigh(index: Index, background: Background, questions: Questions) -> tuple[C
     sizes, limits, now = end - first, questions.limits[:, None], matches.now[:, None]
     last_used = index.taught[index.lessons_at(np.maximum(place - 1, first))]
     cells = rows * len(index.names) + folders
-    own = senders_mail(index, matches, questions.tokens.sketches, matches.message * _SLOTS + slot, _SLOTS)
+    own = senders_mail(index, matches, questions.tokens.sketches, slot, _SLOTS)
     signals = {name: np.sqrt(values.ravel()[cells]) for name, values in cheap.items()}
     signals |= {name: values[:, :CANDIDATES] for name, values in own.items()}
     signals |= {
@@ -162,7 +162,8 @@ def _field_views(matches: Matches, slot: Ints, sizes: Ints, unsorted_size: int) 
     totals = sums(said_group, counted, count * FIELDS) + 1e-9
     weights = known.rarity / totals[group]
 
-    pairs = matches.token * _SLOTS + slot
+    pairs = matches.token * _SLOTS
+    pairs += slot
     hits = np.bincount(pairs, minlength=len(group) * _SLOTS)
     cells = np.flatnonzero(hits > 0)
     token = cells // _SLOTS
@@ -171,8 +172,8 @@ def _field_views(matches: Matches, slot: Ints, sizes: Ints, unsorted_size: int) 
     def mean(values: Floats | Flags | float) -> Floats:
         return sums(place, weight * values, count, FIELDS, _SLOTS)[..., :CANDIDATES]
 
-    latest = np.bincount(pairs, _TURN_DECAY[matches.turns], len(hits))[cells]
-    heard, seen = matches.heard[token], known.seen[token]
+    latest = np.bincount(pairs, _TURN_DECAY.take(matches.turns), len(hits))[cells]
+    heard, seen = matches.heard[token].astype(np.float32), known.seen[token]
     share = hits[cells].astype(np.float32) / (heard + 1)
     cubed = share * share * share
     size = np.column_stack([sizes, sizes[:, 0]]).ravel()[known.message[token] * _SLOTS + place % _SLOTS]
@@ -184,9 +185,7 @@ def _field_views(matches: Matches, slot: Ints, sizes: Ints, unsorted_size: int) 
     strongest = maxima(place, cubed * cubed * known.rarity[token] / 4, count, FIELDS, _SLOTS)
     views = {
         "share": mean(share),
-        "latest": mean(
-            latest / (np.bincount(token, latest)[token] + 0.3)
-        ),  # the share of the last few lessons
+        "latest": mean(latest / (np.bincount(token, latest)[token] + 0.3)),  # of the last few lessons
         "last": mean(is_last),
         "typical": mean(typical),  # of the folder's lessons
         "any": mean(1),
@@ -200,8 +199,6 @@ def _field_views(matches: Matches, slot: Ints, sizes: Ints, unsorted_size: int) 
     foreign = counted * (said.seen == 0) * said.unsorted / (said.unsorted + 3) / totals[said_group]
     return views | {
         "rivalled": mean(share * unsorted / (unsorted + 3 * seen)),  # much unsorted mail has the token too
-        "ordinary": mean(
-            np.minimum(unsorted / unsorted_size / typical, 1)
-        ),  # as common there as in the folder
+        "ordinary": mean(np.minimum(unsorted / unsorted_size / typical, 1)),  # as much as the folder
         "foreign": sums(said_group, foreign, count, FIELDS, 1),  # only unsorted mail has it
     }

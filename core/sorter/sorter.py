@@ -1,11 +1,10 @@
 """The sorter: learns and forgets lessons, and says where a message belongs and how sure that is."""
 
 from collections.abc import Callable, Iterable, Iterator
-from datetime import UTC, datetime
 from itertools import islice
+from typing import NamedTuple, Self
 
 from mailcubby.core.message.features import Features
-from mailcubby.core.message.parse import read_features
 from mailcubby.core.sorter import snapshot
 from mailcubby.core.sorter.evidence import Teller
 from mailcubby.core.sorter.judgement import Judgement, judge, predictions
@@ -17,44 +16,38 @@ from mailcubby.core.sorter.signals import batch_size
 _NO_GUESS = Prediction(None, 0.0, None)
 
 
+class Stores(NamedTuple):
+    lessons: Lessons
+    unsorted: Lessons
+
+    def of(self, strength: Strength) -> Lessons:
+        return self.lessons if strength else self.unsorted
+
+
 class Sorter:
     """Every answer is a function of the current lessons alone, whatever was learned or asked before.
 
     A lesson for "INBOX" means "leave such mail alone", unless the other lessons show that it was only never
-    sorted. A datetime without a zone is taken as UTC.
+    sorted.
     """
 
     def __init__(self, *, lean: bool = False) -> None:
         """A `lean` sorter lets go of lessons that are far too old to count; see `is_complete`."""
-        self._lessons, self._unsorted = Lessons(lean), Lessons(lean)
+        self._held = Stores(Lessons(lean), Lessons(lean))
         # Each by whether it is for the backlog. What is out of date still saves work.
         self._knowledge: dict[bool, Knowledge | None] = {}
         self._up_to_date: set[bool] = set()
 
-    def learn(self, raw: bytes, folder: str, received: datetime) -> None:
-        self.add(read_features(raw), folder, _unix_time(received))
-
-    def forget(self, raw: bytes, folder: str, received: datetime) -> None:
-        """Undo one `learn`. Raises ValueError, and changes nothing, if there was none."""
-        self.remove(read_features(raw), folder, _unix_time(received))
-
-    def predict(self, raw: bytes, received: datetime) -> Prediction:
-        return self.predict_many([(raw, received)])[0]
-
-    def predict_many(self, mail: Iterable[tuple[bytes, datetime]]) -> list[Prediction]:
-        """Exactly what `predict` gives for each, many times sooner."""
-        return self.judge_many((read_features(raw), _unix_time(received)) for raw, received in mail)
-
     def add(
         self, features: Features, folder: str, received: int, strength: Strength = Strength.PLAIN
     ) -> None:
-        (self._lessons if strength else self._unsorted).add(features, folder, received, strength)
+        self._held.of(strength).add(features, folder, received, strength)
         self._up_to_date.clear()
 
     def remove(
         self, features: Features, folder: str, received: int, strength: Strength = Strength.PLAIN
     ) -> None:
-        (self._lessons if strength else self._unsorted).remove(features, folder, received, strength)
+        self._stores().of(strength).remove(features, folder, received, strength)
         self._up_to_date.clear()
 
     def judge(self, features: Features, received: int) -> Prediction:
@@ -98,29 +91,32 @@ class Sorter:
 
     def lessons(self) -> dict[str, int]:
         """How many each folder has, without those that were given as UNSORTED."""
-        return {folder: tally.size for folder, tally in sorted(self._lessons.folders.items()) if tally.size}
+        tallies = sorted(self._stores().lessons.folders.items())
+        return {folder: tally.size for folder, tally in tallies if tally.size}
 
     @property
     def is_complete(self) -> bool:
         """False if a lean sorter has forgotten so much that what it let go would count. Teach a new one."""
-        return self._lessons.is_complete and self._unsorted.is_complete
+        return all(store.is_complete for store in self._stores())
 
     def to_parts(self) -> Iterator[bytes]:
         """A snapshot. Change no lesson until its last part has been taken."""
-        return snapshot.encode([self._lessons, self._unsorted])
+        return snapshot.encode(self._stores())
 
     @classmethod
-    def from_parts(cls, parts: Iterable[bytes]) -> "Sorter":
+    def from_parts(cls, parts: Iterable[bytes]) -> Self:
         """Raises ValueError if `parts` are not all those of a snapshot by this version."""
         sorter = cls()
-        sorter._lessons, sorter._unsorted = snapshot.decode(parts)
+        sorter._held = Stores(*snapshot.decode(parts))
         return sorter
+
+    def _stores(self) -> Stores:
+        """With every lesson in them: a subclass may put off adding some until now."""
+        return self._held
 
     def _known(self, backlog: bool) -> Knowledge | None:
         if backlog not in self._up_to_date:
-            self._knowledge[backlog] = know(
-                self._lessons, self._unsorted, backlog, self._knowledge.get(backlog)
-            )
+            self._knowledge[backlog] = know(*self._stores(), backlog, self._knowledge.get(backlog))
             self._up_to_date.add(backlog)
         return self._knowledge[backlog]
 
@@ -129,7 +125,3 @@ def _judged(known: Knowledge, mail: Iterable[tuple[Features, int]], backlog: boo
     mail = iter(mail)
     while batch := list(islice(mail, batch_size(known.index))):
         yield judge(known, batch, backlog)
-
-
-def _unix_time(moment: datetime) -> int:
-    return int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())

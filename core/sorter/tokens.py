@@ -80,7 +80,9 @@ def word_hashes(words: Sequence[str]) -> Ints:
 def likeness(these: Ints, those: Ints) -> Floats:
     """How far pairs of sketches agree: 1 for the same words, and about 0 for unrelated ones."""
     # The counts are small whole numbers, so the product adds them exactly, and sooner than a sum would.
-    first, second, both = np.bitwise_count([these, those, these & those]).astype(np.float32) @ _BIT_SHARES
+    first, second, both = (
+        np.bitwise_count(each).astype(np.float32) @ _BIT_SHARES for each in (these, those, these & those)
+    )
     spread = np.sqrt(first * (1 - first) * second * (1 - second))
     result: Floats = (both - first * second) / (spread + 1e-9)
     return result

@@ -128,7 +128,7 @@ def _senders(ledger: Ledger, now: int) -> Iterator[Advice]:
 
 def _emptied(account: Account, ledger: Ledger, now: int) -> Iterator[Advice]:
     cleared = {name: n for name, n in hints.cleared(ledger, now - 90 * DAY).items() if n >= ENOUGH_CLEARED}
-    folders, lessons = (ledger.folders(), ledger.lesson_counts()) if cleared else ({}, {})
+    folders, lessons = (ledger.folders(), ledger.content.lesson_counts()) if cleared else ({}, {})
     for name, count in sorted(cleared.items(), key=lambda item: -item[1]):
         is_target = name in folders and folders[name].terms.role is Role.FILE
         if (
@@ -146,7 +146,7 @@ def _unsorted(operations: Operations, ledger: Ledger, now: int) -> Iterator[Advi
     if week.filed + week.waiting > week.stayed or not ledger.backlog(1, ENOUGH_UNSORTED - 1):
         return
     if not week.stayed:  # no mail has come yet, so only her folders can tell
-        lessons = ledger.lesson_counts()
+        lessons = ledger.content.lesson_counts()
         if sum(lessons.values()) > 2 * lessons.get(INBOX, 0) + ENOUGH_UNSORTED:
             return
     from mailcubby.daemon.api.organize import would_help  # only now is it worth its time

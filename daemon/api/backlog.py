@@ -21,7 +21,7 @@ from mailcubby.daemon.state.ledger import Ledger
 if TYPE_CHECKING:
     from mailcubby.core.sorter.sorter import Sorter
 
-AT_ONCE = 1000
+AT_ONCE = 4000
 
 Selection = Callable[[Copy, Message], bool]
 

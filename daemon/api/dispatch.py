@@ -36,7 +36,7 @@ def see_to(
         with Ledger(paths.ledger) as ledger:
             if is_done(ledger):
                 return
-            news = (health.state, health.progress, ledger.revisions(), ledger.journal.count_open())
+            news = (health.state, health.progress, ledger.content.revisions(), ledger.journal.count_open())
         if health.progress:
             progress(*health.progress)
         if news != last_news:

@@ -129,7 +129,7 @@ def folders(operations: Operations, keywords: Mapping[str, Keywords]) -> list[Fo
     with operations.ledger() as ledger, ledger.transaction(write=False):
         watched, lessons, tallies = (
             ledger.folders(),
-            ledger.lesson_counts(),
+            ledger.content.lesson_counts(),
             figures.filings_by_folder(ledger),
         )
     return [

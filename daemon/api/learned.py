@@ -55,7 +55,7 @@ class Learner:
 
 
 def version_of(ledger: Ledger) -> Version:
-    revision = ledger.revisions()[-1]
+    revision = ledger.content.revisions()[-1]
     return ledger.database.get("id") if revision else "", revision  # one that is not there has ever new ids
 
 

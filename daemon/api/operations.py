@@ -248,6 +248,11 @@ class Operations:
     def carry_out(self, requests: Sequence[Request], progress: Progress = _quiet) -> Report:
         return self.finish(self.submit(requests, attended=True), progress)
 
+    def size(self, run: str) -> int:
+        """How many moves it has."""
+        with self.ledger() as ledger:
+            return ledger.journal.count(run)
+
     def report(self, run: str) -> Report:
         with self.ledger() as ledger:
             return runs.report(ledger, run)

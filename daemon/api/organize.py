@@ -136,7 +136,7 @@ def _filed(ledger: Ledger, folders: Sequence[str]) -> list[tuple[str, Message]]:
     return [
         (folder, Message(b"", Envelope(subject=features.subject), features))
         for folder in folders
-        for features in ledger.latest_features(folder, each)
+        for features in ledger.content.latest_features(folder, each)
     ]
 
 

@@ -42,7 +42,7 @@ def status_of(paths: Paths) -> Status:
     lessons, week, waiting, error = {}, Week(), 0, health.last_error
     try:
         with Ledger(paths.ledger) as ledger, ledger.transaction(write=False):
-            lessons, tally = ledger.lesson_counts(), figures.week(ledger, now)
+            lessons, tally = ledger.content.lesson_counts(), figures.week(ledger, now)
             week, waiting = Week(tally.filed, tally.stayed, tally.corrected), figures.count_waiting(ledger)
     except DamagedError as damage:
         error = Problem(now, str(damage))

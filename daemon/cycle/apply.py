@@ -71,13 +71,12 @@ class Mover:
             self._refusals.append(error)
         begun = []
         with self._recorder.transaction():
-            stored = journal.by_id(each for move, _ in group for each in (move.id, move.undoes))
-            twins, newest = (
-                self._ledger.twins([copy.fingerprint for _, copy in group]),
-                self._ledger.newest_id(),
-            )
+            wanted = journal.still_wanted(move.id for move, _ in group)
+            undone = journal.by_id(move.undoes for move, _ in group)
+            twins = self._ledger.twins([copy.fingerprint for _, copy in group])
+            newest = self._ledger.newest_id()
             for move, copy in group:
-                if stored[move.id].step is not Step.WANTED:  # it has been called off meanwhile
+                if move.id not in wanted:  # it has been called off meanwhile
                     continue
                 move = replace(move, tries=move.tries + 1, at=now, newest_copy=newest, before=copy.story)
                 if refusal:
@@ -87,7 +86,7 @@ class Mover:
                     self._ledger.look_again(copy.folder)
                 else:
                     copy = copy.with_flags(flags[copy.key], now)
-                    if self._is_allowed(move, copy, twins[copy.fingerprint], stored.get(move.undoes)):
+                    if self._is_allowed(move, copy, twins[copy.fingerprint], undone.get(move.undoes)):
                         begun.append((self._begun(move, copy), copy))
             journal.save(move for move, _ in begun)
         return begun

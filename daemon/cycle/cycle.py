@@ -74,7 +74,7 @@ class Cycle:
                 self.mailbox,
                 self.ledger,
                 self._progress,
-                lambda: self.model.sorter(self.ledger),
+                lambda: self.model.learn_a_little(self.ledger),
             )
             self._resources = stack.pop_all()
         return self

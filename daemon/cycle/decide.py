@@ -1,7 +1,7 @@
 """Gathers what the pure plan needs to say where a message goes, and when."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -18,6 +18,7 @@ from mailcubby.core.message.records import Message
 from mailcubby.core.needs.need import LATEST, Habit, Need, Ties, need_of
 from mailcubby.core.organize.scheme import Ruling, Scheme
 from mailcubby.core.sorter.records import Prediction
+from mailcubby.daemon.halves import one_for_each
 from mailcubby.daemon.state.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -65,13 +66,14 @@ class Decider:
     """Like `Needs`, it is for one batch."""
 
     def __init__(self, account: Account, ledger: Ledger, sorter: "Sorter") -> None:
-        self._account, self._ledger, self._sorter = account, ledger, sorter
+        self._account, self._sorter = account, sorter
         self._folders = folders = ledger.folders()
         self._thresholds = {
             name: min_confidence(account, name)
             for name in folders
             if not closed_to(Purpose.FILE, name, folders)
         }
+        self._scheme = Scheme.joined(schemes) if (schemes := ledger.runs.schemes()) else None
         self._wishes = cache(ledger.content.wishes_for)
         self.needs = Needs(account, ledger)
 
@@ -98,19 +100,22 @@ class Decider:
 
     def going(self, mail: Mail, now: int) -> list[tuple[Copy, Message, Verdict]]:
         """That part of such mail which would be filed now, with its evidence."""
+        self._sorter.prepare(backlog=True)
+        answers = one_for_each(self._explained_if_bound, mail)
+        return [
+            (*each, replace(verdict, evidence=evidence))
+            for each, (prediction, evidence) in zip(mail, answers, strict=True)
+            if (evidence or not prediction.best) and (verdict := self._lying(*each, prediction, now)).goes_now
+        ]
 
-        def may_go(position: int, prediction: Prediction) -> bool:
-            """Spares the rest its evidence, and the question of its need."""
+    def _explained_if_bound(self, mail: Mail) -> list[tuple[Prediction, tuple[str, ...]]]:
+        """A guess that leads to no folder gets no evidence. It may run in another process: use no ledger."""
+
+        def is_bound(position: int, prediction: Prediction) -> bool:
             rule = first_match(self._account.rules, mail[position][1])
             return bool(self._scheme or decide(prediction, rule, self._thresholds).folder)
 
-        answers = self._sorter.judge_explained(_pairs(mail), backlog=True, wanted=may_go)
-        return [
-            (*mail[position], replace(verdict, evidence=evidence))
-            for position, (prediction, evidence) in enumerate(answers)
-            if may_go(position, prediction)
-            and (verdict := self._lying(*mail[position], prediction, now)).goes_now
-        ]
+        return self._sorter.judge_explained(_pairs(mail), backlog=True, wanted=is_bound)
 
     def _lying(self, copy: Copy, message: Message, prediction: Prediction, now: int) -> Verdict:
         verdict, when = self._where(message, prediction, copy.need)
@@ -128,10 +133,6 @@ class Decider:
             verdict = verdict.staying(distrust)
         when = (rule and rule.when) or when_of(self._account, verdict.folder or "")
         return replace(verdict, need=need), when
-
-    @cached_property
-    def _scheme(self) -> Scheme | None:
-        return Scheme.joined(schemes) if (schemes := self._ledger.runs.schemes()) else None
 
     def _agreed(self, message: Message, need: Need | None) -> Ruling | None:
         """What she has since done with the sender's mail outweighs what she agreed to."""

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 
 from msgspec import Struct
 
+from mailcubby.core.errors import RefusedError
 from mailcubby.core.filing import tracking
 from mailcubby.core.filing.changes import OldMail
 from mailcubby.core.filing.copy import BACKLOG, Copy, Place, Standing, assessed
@@ -15,7 +16,7 @@ from mailcubby.core.inbox import INBOX
 from mailcubby.core.message.parse import fingerprint_of
 from mailcubby.core.message.records import Message
 from mailcubby.daemon.backends.mailbox import Mailbox
-from mailcubby.daemon.cycle.reading import Reader, read
+from mailcubby.daemon.cycle.reading import Batch, Reader, read
 from mailcubby.daemon.state.ledger import Ledger
 
 
@@ -26,6 +27,9 @@ class Unknown(Struct, frozen=True):
     epoch: int
     flags: dict[Key, int]  # shrinks as they are recorded
     old: OldMail
+
+
+Downloaded = tuple[Unknown, Sequence[Download]]
 
 
 class Intake:
@@ -46,18 +50,25 @@ class Intake:
         self.new: list[Copy] = []  # INBOX's arrivals that look new
         self.returns = 0  # known copies that have come to INBOX
 
-    def take(self, unknown: Unknown, reader: Reader) -> None:
-        """Headers are enough to recognise mail that has moved. Only the rest is downloaded."""
+    def take(self, unknown: Unknown, reader: Reader[Downloaded]) -> None:
+        """Headers are enough to recognise mail that has moved. Only the rest is downloaded, for `reader`."""
         name, epoch = unknown.folder, unknown.epoch
         is_ignored = self._view.terms[name].role is Role.IGNORE
         if unknown.flags and (is_ignored or self._ledger.has_absent_mail()):
             for batch in self._mailbox.download(name, epoch, list(unknown.flags), headers_only=True):
-                self._record(unknown, batch, [None] * len(batch))
-        if not is_ignored:
-            downloads = self._mailbox.download(name, epoch, list(unknown.flags))
-            for batch, messages in reader.batches(downloads, self._headers if name == INBOX else None):
-                self._record(unknown, batch, messages)
+                self.record([((unknown, batch), [None] * len(batch))])
+        if unknown.flags and not is_ignored:
+            headers = self._headers if name == INBOX else None
+            for batch in self._mailbox.download(name, epoch, list(unknown.flags)):
+                reader.add(Batch((unknown, batch), [each.raw for each in batch], headers))
+
+    def complete(self, unknown: Unknown) -> None:
+        """Once the reader has finished. Refuses if the folder holds mail that could not be downloaded."""
+        name = unknown.folder
+        if self._view.terms[name].role is not Role.IGNORE:
             self.read_again(self._ledger.without_content(name))
+        if unknown.flags and (lost := self._mailbox.flags(name, unknown.epoch, list(unknown.flags))):
+            raise RefusedError(f"{len(lost)} of its messages cannot be downloaded")
 
     def read_again(self, copies: Sequence[Copy]) -> None:
         """Download mail that is known only by its fingerprint, or that an older reader read."""
@@ -76,45 +87,49 @@ class Intake:
                     self._save([tracking.with_content(*pair) for pair in pairs])
                 self._progress(0)
 
+    def record(self, lot: Sequence[tuple[Downloaded, Sequence[Message | None]]]) -> None:
+        with self._ledger.transaction():
+            copies = [copy for downloaded, messages in lot for copy in self._record(*downloaded, messages)]
+        self.new += [copy for copy in copies if copy.standing is Standing.NEW]
+        self._progress(len(copies))
+
     def _record(
         self, unknown: Unknown, batch: Sequence[Download], messages: Sequence[Message | None]
-    ) -> None:
+    ) -> list[Copy]:
         """With only its headers (None), mail that is not recognised waits for the full download."""
         ledger, view, name = self._ledger, self._view, unknown.folder
         prints = [m.fingerprint if m else fingerprint_of(d.raw) for d, m in zip(batch, messages, strict=True)]
-        with ledger.transaction():
-            twins_of, next_id = ledger.twins(prints), ledger.newest_id() + 1
-            copies, contents, suspects = [], [], set[str]()
-            for download, message, fingerprint in zip(batch, messages, prints, strict=True):
-                key, twins = download.key, twins_of[fingerprint]
-                if key not in unknown.flags:
-                    continue
-                sighting = Sighting(
-                    Place(name, unknown.epoch, key), fingerprint, download.received, unknown.flags[key],
-                    download.is_synced, download.was_moved,
-                )  # fmt: skip
-                if twins and (old := tracking.recognise(sighting, twins, view)):
-                    twins.remove(old)
-                    copy = self.noted(old, tracking.turned_up(old, sighting, view))
-                    self.returns += name == INBOX
-                elif message or view.terms[name].role is Role.IGNORE:
-                    copy = tracking.first_seen(next_id, sighting, twins, view, unknown.old)
-                    next_id += 1
-                    suspects.update(twin.folder for twin in twins if twin.is_here)
-                else:
-                    continue
-                if message and not copy.has_content:
-                    copy = tracking.with_content(copy, message)
-                    contents.append((copy.id, message))
-                twins.append(copy)
-                copies.append(copy)
-                del unknown.flags[key]
-            for suspect in suspects:  # a copy may be a move, with the original just marked deleted
-                ledger.look_again(suspect)
-            ledger.content.save(contents)
-            self._save(copies)
-        self.new += [copy for copy in copies if copy.standing is Standing.NEW]
-        self._progress(len(copies))
+        twins_of, next_id = ledger.twins(prints), ledger.newest_id() + 1
+        copies, contents, suspects = [], [], set[str]()
+        for download, message, fingerprint in zip(batch, messages, prints, strict=True):
+            key, twins = download.key, twins_of[fingerprint]
+            if key not in unknown.flags:
+                continue
+            sighting = Sighting(
+                Place(name, unknown.epoch, key), fingerprint, download.received, unknown.flags[key],
+                download.is_synced, download.was_moved,
+            )  # fmt: skip
+            if twins and (old := tracking.recognise(sighting, twins, view)):
+                twins.remove(old)
+                copy = self.noted(old, tracking.turned_up(old, sighting, view))
+                self.returns += name == INBOX
+            elif message or view.terms[name].role is Role.IGNORE:
+                copy = tracking.first_seen(next_id, sighting, twins, view, unknown.old)
+                next_id += 1
+                suspects.update(twin.folder for twin in twins if twin.is_here)
+            else:
+                continue
+            if message and not copy.has_content:
+                copy = tracking.with_content(copy, message)
+                contents.append((copy.id, message))
+            twins.append(copy)
+            copies.append(copy)
+            del unknown.flags[key]
+        for suspect in suspects:  # a copy may be a move, with the original just marked deleted
+            ledger.look_again(suspect)
+        ledger.content.save(contents)
+        self._save(copies)
+        return copies
 
     def _save(self, copies: Sequence[Copy]) -> None:
         terms, now = self._view.terms, self._view.now

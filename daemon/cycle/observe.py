@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -21,7 +22,7 @@ from mailcubby.core.filing.verdict import Outcome, Verdict
 from mailcubby.core.filing.watched import Watched
 from mailcubby.core.inbox import INBOX
 from mailcubby.daemon.backends.mailbox import Mailbox
-from mailcubby.daemon.cycle.intake import Intake, Unknown
+from mailcubby.daemon.cycle.intake import Downloaded, Intake, Unknown
 from mailcubby.daemon.cycle.reading import Reader
 from mailcubby.daemon.cycle.sent import read_sent_folders
 from mailcubby.daemon.state.ledger import Ledger
@@ -51,9 +52,9 @@ class Observer:
         mailbox: Mailbox,
         ledger: Ledger,
         progress: Callable[[int, int], None],
-        meanwhile: Callable[[], object],
+        meanwhile: Callable[[], bool],
     ) -> None:
-        """`meanwhile` is other work to do while much mail is read."""
+        """`meanwhile` is other work for a `Reader` to do while it waits."""
         self._meanwhile = meanwhile
         self._account, self._mailbox, self._ledger, self._progress = account, mailbox, ledger, progress
         self._headers = sorted(header_names(account.rules))
@@ -92,7 +93,11 @@ class Observer:
         self._done, self._total = 0, sum(len(listed.unknown.flags) for listed in work)
         fresh = {name for name, record in known.items() if not record.version}
         intake = Intake(self._mailbox, self._ledger, view, self._headers, fresh, self._advance)
-        unreadable |= self._read_all(work, known, intake, view)
+        with closing(Reader(self._total, intake.record, self._meanwhile)) as reader:
+            if inbox := [listed for listed in work if listed.unknown.folder == INBOX]:
+                unreadable |= self._read(inbox, known, intake, reader)
+                self._note_brought_in(work[1:], inbox[0].departures, intake, view)
+            unreadable |= self._read(work[len(inbox) :], known, intake, reader)
         self._settle(intake, view)
         unread_sent = read_sent_folders(self._mailbox, self._ledger, filter(is_sent, shown))
         stranded = [
@@ -197,25 +202,47 @@ class Observer:
             self._ledger.save_old_mail(old)
         return old
 
-    def _read_all(
-        self, work: Sequence[_Listed], known: Mapping[str, Watched], intake: Intake, view: View
+    def _read(
+        self,
+        work: Sequence[_Listed],
+        known: Mapping[str, Watched],
+        intake: Intake,
+        reader: Reader[Downloaded],
     ) -> dict[str, str]:
         """Returns the folders that could not be read to the end, and why."""
-        unreadable = {}
-        with closing(Reader(self._total, self._meanwhile)) as reader, self._ledger.database.unhurried():
-            for listed in work:
-                name = listed.unknown.folder
+        unreadable: dict[str, str] = {}
+
+        def with_each(step: Callable[[Unknown], None]) -> None:
+            for unknown in (listed.unknown for listed in work if listed.unknown.folder not in unreadable):
                 try:
-                    self._read(listed, known[name], intake, reader)
+                    step(unknown)
                 except RefusedError as error:
-                    unreadable[name] = str(error)
-                    if name != INBOX:  # so that a gap in its UIDs is counted once
-                        self._ledger.save_folder(
-                            name, replace(known[name], next_key=listed.when_read.next_key)
-                        )
-                if name == INBOX:
-                    self._note_brought_in(work[1:], listed.departures, intake, view)
+                    unreadable[unknown.folder] = str(error)
+
+        with self._ledger.database.unhurried():
+            try:
+                with_each(partial(intake.take, reader=reader))
+            except OfflineError:
+                reader.finish()  # a server may allow only a batch or two at a time
+                raise
+            reader.finish()
+            with_each(intake.complete)
+            for listed in work:
+                self._save(listed, known[listed.unknown.folder], listed.unknown.folder not in unreadable)
         return unreadable
+
+    def _save(self, listed: _Listed, record: Watched, is_read: bool) -> None:
+        name, was_old = listed.unknown.folder, listed.unknown.old
+        if not is_read:
+            if name != INBOX:  # so that a gap in its UIDs is counted once
+                self._ledger.save_folder(name, replace(record, next_key=listed.when_read.next_key))
+            return
+        old = OldMail(was_old.keys, below=max(was_old.below, listed.beyond)) if name == INBOX else was_old
+        if listed.when_read != record or old != was_old:
+            with self._ledger.transaction():
+                self._ledger.save_folder(name, listed.when_read)
+                if old != was_old:
+                    self._ledger.save_old_mail(old)
 
     def _note_brought_in(
         self, others: Sequence[_Listed], departures: int, intake: Intake, view: View
@@ -230,21 +257,6 @@ class Observer:
                 left = (copy.id for copy in brought if copy.standing is Standing.LEFT)
                 for copy, envelope in ledger.content.envelopes(left).items():
                     ledger.decisions.add(view.now, copy, envelope, Outcome.STAYED, verdict)
-
-    def _read(self, listed: _Listed, record: Watched, intake: Intake, reader: Reader) -> None:
-        unknown = listed.unknown
-        intake.take(unknown, reader)
-        if unknown.flags and (
-            lost := self._mailbox.flags(unknown.folder, unknown.epoch, list(unknown.flags))
-        ):
-            raise RefusedError(f"{len(lost)} of its messages cannot be downloaded")
-        old = OldMail(unknown.old.keys, below=max(unknown.old.below, listed.beyond))
-        is_old_changed = unknown.folder == INBOX and old != unknown.old
-        if listed.when_read != record or is_old_changed:
-            with self._ledger.transaction():
-                self._ledger.save_folder(unknown.folder, listed.when_read)
-                if is_old_changed:
-                    self._ledger.save_old_mail(old)
 
     def _settle(self, intake: Intake, view: View) -> None:
         """Deal with mail that has turned up nowhere, and with lessons whose time has come."""

@@ -37,7 +37,7 @@ class Planner:
             decider = decider or Decider(self._account, self._ledger, sorter())
             mail = list(zip(due, self._ledger.content.of(due), strict=True))
             verdicts = self._verdicts(decider, mail)
-            with self._recorder.transaction():
+            with self._recorder.transaction(copy.id for copy in due):
                 self._follow(mail, verdicts)
             heartbeat()
 

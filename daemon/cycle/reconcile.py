@@ -42,7 +42,7 @@ class Reconciler:
             elif copy and may_change:
                 self._mend(cure, move, copy, duplicate)
         if ended or retried:
-            with self._recorder.transaction():
+            with self._recorder.transaction(move.copy for move, _ in ended):
                 self._ledger.journal.save(retried)
                 for move, copy in ended:
                     if copy and was_made(move, copy):

@@ -1,7 +1,7 @@
 """Writes down how each decision and move ended: in the ledger, and in the log once it is safely there."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 from msgspec.structs import replace
@@ -26,18 +26,22 @@ class Recorder:
         self._account, self._ledger, self._view = account, ledger, view
         self.problem = problem
         self._unlogged: list[Decision] = []
+        self._envelopes: dict[int, Envelope] = {}
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, about: Iterable[int] = ()) -> Iterator[None]:
+        """It saves time to name the copies that decisions will be about."""
         self._unlogged = []
         with self._ledger.transaction():
+            self._envelopes = self._ledger.content.envelopes(about)
             yield
         if log.isEnabledFor(logging.INFO):
             for each in self._unlogged:
                 log.info("%s: %s %s: %s %r", self._account, each.id, each.summary, each.sender, each.subject)
 
     def decided(self, copy: Copy, outcome: Outcome, verdict: Verdict, move: Move | None = None) -> None:
-        envelope = self._ledger.content.envelopes([copy.id]).get(copy.id, Envelope())
+        known = self._envelopes if copy.id in self._envelopes else self._ledger.content.envelopes([copy.id])
+        envelope = known.get(copy.id, Envelope())
         origin = (move.purpose, move.run) if move else (Purpose.FILE, None)
         self._unlogged.append(
             self._ledger.decisions.add(self._view.now, copy.id, envelope, outcome, verdict, *origin)
@@ -52,9 +56,8 @@ class Recorder:
         self.decided(copy, Outcome.WAITING, verdict)
 
     def moved(self, move: Move, copy: Copy) -> None:
-        if (
-            move.verdict and move.purpose.is_filing and copy.standing in OUR_FILINGS
-        ):  # it may be renamed by now
+        is_filed = move.purpose.is_filing and copy.standing in OUR_FILINGS
+        if move.verdict and is_filed and copy.folder != move.target:  # which has been renamed
             move = replace(move, target=copy.folder, verdict=move.verdict.renamed(move.target, copy.folder))
         self.closed(move)
         if move.restores:

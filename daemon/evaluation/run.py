@@ -57,7 +57,7 @@ def evaluate_ledger(account: Account, ledger: Ledger, progress: Progress) -> Eva
     """
     lessons = heapq.nlargest(
         _REPLAYED,
-        ledger.lessons(with_unsorted=True),
+        ledger.content.lessons(with_unsorted=True),
         key=lambda each: (each.strength is not Strength.UNSORTED, each.received),
     )
     filed = [each for each in lessons if each.strength is not Strength.UNSORTED]

@@ -156,7 +156,7 @@ class Worker(threading.Thread):
             raise
 
     def _caught_up(self, cycle: Cycle) -> None:
-        lessons, error = cycle.ledger.lesson_counts(), self.health.last_error
+        lessons, error = cycle.ledger.content.lesson_counts(), self.health.last_error
         log.info(
             "%s: %s, with %s lessons in %d folders (from %s)",
             self.name, "up to date" if self._catching_up else "watching",

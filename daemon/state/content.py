@@ -11,13 +11,12 @@ from mailcubby.core.message.features import Features, pack, unpack
 from mailcubby.core.message.records import READER, Details, Envelope, Message
 from mailcubby.core.needs.reasons import Need
 from mailcubby.core.sorter.records import Lesson, Strength
-from mailcubby.daemon.state.database import DamagedError, Database, among
+from mailcubby.daemon.state.database import DamagedError, Database, among, or_update
 
-OF_DOMAIN = "substr(sender, instr(sender, '@') + 1) = ?"  # as its index spells it
+_OF_DOMAIN = "substr(sender, instr(sender, '@') + 1) = ?"  # as its index spells it
 
 _COLUMNS = ("sender", "sender_name", "subject", "list_id", "message_id", "features", "reader", "details")
-_SAVE = f"""INSERT INTO content VALUES (?{", ?" * len(_COLUMNS)}) ON CONFLICT (copy) DO UPDATE
-    SET {", ".join(f"{column} = excluded.{column}" for column in _COLUMNS)}"""
+_OR_UPDATE = or_update("copy", _COLUMNS)
 _LESSONS = "SELECT features, lesson, arrived, strength FROM copies JOIN content ON copy = id"
 _DETAILS, _NO_DETAILS = msgpack.Decoder(Details), Details()
 _SEARCHED = 3000  # of a sender's messages, for those that are filed
@@ -38,7 +37,7 @@ class Content:
             (copy, *astuple(each.envelope), pack(each.features), READER, _packed(each.details))
             for copy, each in messages
         ]
-        self._db.run_many(_SAVE, rows)
+        self._db.insert("content", rows, _OR_UPDATE)
 
     def of(self, copies: Sequence[Copy]) -> list[Message]:
         """Each of them must have content."""
@@ -87,7 +86,7 @@ class Content:
         return self._filed("sender = ?", sender, limit)
 
     def filed_from_domain(self, domain: str, limit: int) -> list[Features]:
-        return self._filed(OF_DOMAIN, domain, limit)
+        return self._filed(_OF_DOMAIN, domain, limit)
 
     def _filed(self, condition: str, value: str, limit: int) -> list[Features]:
         newest = f"SELECT copy FROM content WHERE {condition} ORDER BY copy DESC LIMIT {_SEARCHED}"
@@ -136,10 +135,10 @@ class Content:
         """The revisions from which `changes` can bring a model up to date; the last is the present one."""
         return range(self._db.get("oldest revision") or 0, self._db.last_id("changes") + 1)
 
-    def changes(self, after: int) -> Iterator[Change]:
+    def changes(self, after: int, through: int) -> Iterator[Change]:
         query = """SELECT coalesce(changes.features, content.features), lesson, arrived, strength, is_learned
-            FROM changes JOIN content USING (copy) WHERE revision > ? ORDER BY revision"""
-        for features, folder, arrived, strength, is_learned in self._db.stream(query, after):
+            FROM changes JOIN content USING (copy) WHERE revision > ? AND revision <= ? ORDER BY revision"""
+        for features, folder, arrived, strength, is_learned in self._db.stream(query, after, through):
             yield Change(Lesson(self._unpacked(features), folder, arrived, _STRENGTHS[strength]), is_learned)
 
     def drop_changes(self, through: int) -> None:

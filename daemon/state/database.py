@@ -2,8 +2,9 @@
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from mailcubby.core.errors import ConfigError, StateError
 from mailcubby.daemon.files import private_directory
 from mailcubby.daemon.state.locks import try_lock
 from mailcubby.daemon.state.migrations import FORMAT, bring_up
+
+_ROWS_AT_ONCE = 50
 
 
 class DamagedError(StateError):
@@ -28,10 +31,36 @@ def among(values: Iterable[object]) -> str:
     return msgspec.json.encode(list(values)).decode()
 
 
+def or_update(key: str, columns: Iterable[str]) -> str:
+    """For `Database.insert`: a row whose key is taken replaces these columns."""
+    return f"ON CONFLICT ({key}) DO UPDATE SET {', '.join(f'{each} = excluded.{each}' for each in columns)}"
+
+
+class _Failures:
+    """Turns SQLite's errors into ours. A generator's context manager costs as much as a small query."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        if not isinstance(error, sqlite3.DatabaseError):
+            return
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            raise DamagedError(self._path, error) from error
+        raise StateError(
+            f"Cannot use the ledger {self._path}: {error}. No mail is moved until it can be written; "
+            "check free space and permissions."
+        ) from error
+
+
 class Database:
     def __init__(self, path: Path, *, create: bool = False) -> None:
         """Without `create`, a ledger that does not exist yet reads as an empty one."""
-        self.path = path
+        self.path, self._failures = path, _Failures(path)
+        self.last_row = 0  # the id of the latest that `run` inserted
         self.is_stand_in = False  # a private copy, so whatever is written to it is lost
         if create:
             private_directory(path.parent)
@@ -66,7 +95,7 @@ class Database:
 
     def _bring_up(self, *, has_lock: bool) -> None:
         """Only the lock's holder changes the format. Beside an older daemon, we read a private copy."""
-        with ExitStack() as stack, self._failures():
+        with ExitStack() as stack, self._failures:
             if not (
                 has_lock or (self._format() and stack.enter_context(try_lock(self.path.with_name("lock"))))
             ):
@@ -80,36 +109,35 @@ class Database:
     def close(self) -> None:
         self._sql.close()
 
-    @contextmanager
-    def _failures(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise DamagedError(self.path, error) from error
-            raise StateError(
-                f"Cannot use the ledger {self.path}: {error}. No mail is moved until it can be written; "
-                "check free space and permissions."
-            ) from error
-
     def run(self, statement: str, *values: object) -> int:
         """Returns the number of rows changed."""
-        with self._failures():
+        with self._failures:
             cursor = self._sql.execute(statement, values)
         self.last_row = cursor.lastrowid or 0
         return cursor.rowcount
 
     def run_many(self, statement: str, rows: list[tuple[Any, ...]]) -> None:
-        with self._failures():
+        with self._failures:
             self._sql.executemany(statement, rows)
 
+    def insert(self, table: str, rows: Sequence[Sequence[object]], on_conflict: str = "") -> None:
+        """Many rows to a statement, which takes half as long as a statement for each."""
+        if not rows:
+            return
+        slots, whole = f"({','.join('?' * len(rows[0]))})", len(rows) - len(rows) % _ROWS_AT_ONCE
+        for size, some in ((_ROWS_AT_ONCE, rows[:whole]), (1, rows[whole:])):
+            if some:
+                self.run_many(
+                    f"INSERT INTO {table} VALUES {','.join([slots] * size)} {on_conflict}",
+                    [tuple(chain(*some[start : start + size])) for start in range(0, len(some), size)],
+                )
+
     def rows(self, query: str, *values: object) -> list[Any]:
-        with self._failures():
+        with self._failures:
             return self._sql.execute(query, values).fetchall()
 
     def stream(self, query: str, *values: object) -> Iterator[Any]:
-        with self._failures():
+        with self._failures:
             yield from self._sql.execute(query, values)
 
     def value(self, query: str, *values: object) -> Any:

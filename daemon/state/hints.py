@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from mailcubby.core.filing.listing import FLAGGED
 from mailcubby.core.sorter.records import Strength
-from mailcubby.daemon.state.content import OF_DOMAIN
 from mailcubby.daemon.state.ledger import Ledger
 
 _LATEST = 1000  # decisions or moves: older ones are no longer news
@@ -55,6 +54,6 @@ def drags(ledger: Ledger, since: int, at_least: int) -> list[Drags]:
 
 def count_left_from(ledger: Ledger, sender: str) -> int:
     """The sender's mail in the backlog, but for what is flagged or waits."""
-    query = f"""SELECT count(*) FROM content CROSS JOIN copies ON id = copy WHERE {OF_DOMAIN} AND sender = ?
+    query = f"""SELECT count(*) FROM content CROSS JOIN copies ON id = copy WHERE sender = ?
         AND presence = 0 AND standing IN ('left', 'tagged') AND NOT flags & {FLAGGED}"""
-    return int(ledger.database.value(query, sender.partition("@")[2] or sender, sender))
+    return int(ledger.database.value(query, sender))

@@ -13,7 +13,10 @@ from mailcubby.daemon.state.database import Database, among
 OPEN = "step IN ('wanted', 'begun', 'sent', 'refused', 'awaited')"
 
 _COLUMNS = Move.__struct_fields__
-_JSON = [_COLUMNS.index(name) for name in ("source", "verdict", "restores", "before")]
+_JSON = {
+    _COLUMNS.index(name): msgspec.json.Decoder(Move.__annotations__[name])
+    for name in ("source", "verdict", "restores", "before")
+}
 # Not `copy`, which the ledger changes when two records merge.
 _UPDATE = "UPDATE journal SET {} WHERE id = ?1".format(
     ", ".join(f"{column} = ?{number}" for number, column in enumerate(_COLUMNS[2:], 3))
@@ -28,17 +31,24 @@ class Journal:
         self._db = database
 
     def add(self, moves: Iterable[Move]) -> None:
-        statement = f"INSERT INTO journal VALUES ({','.join('?' * len(_COLUMNS))})"
-        self._db.run_many(statement, [_row(move) for move in moves])
+        self._db.insert("journal", [_row(move) for move in moves])
 
     def save(self, moves: Iterable[Move]) -> None:
         self._db.run_many(_UPDATE, [_row(move) for move in moves])
 
     def _moves(self, condition: str, *values: object) -> list[Move]:
-        return [_move(row) for row in self._db.rows(f"SELECT * FROM journal WHERE {condition}", *values)]
+        rows = [*map(list, self._db.rows(f"SELECT * FROM journal WHERE {condition}", *values))]
+        for column, decoder in _JSON.items():
+            for row in rows:
+                row[column] = decoder.decode(row[column])
+        return msgspec.convert(rows, list[Move], strict=False)
 
     def by_id(self, ids: Iterable[int | None]) -> dict[int | None, Move]:
         return {move.id: move for move in self._moves("id IN (SELECT value FROM json_each(?))", among(ids))}
+
+    def still_wanted(self, ids: Iterable[int | None]) -> set[int]:
+        query = "SELECT id FROM journal WHERE id IN (SELECT value FROM json_each(?)) AND +step = 'wanted'"
+        return {move for (move,) in self._db.stream(query, among(ids))}
 
     def wanted(self, limit: int, now: int, *, with_filings: bool) -> list[Move]:
         """Those that can be made now. Requests come first: someone is waiting for them."""
@@ -134,10 +144,3 @@ def _row(move: Move) -> tuple[object, ...]:
     for column in _JSON:
         row[column] = msgspec.json.encode(row[column]).decode()
     return tuple(row)
-
-
-def _move(row: Sequence[str]) -> Move:
-    fields = list(row)
-    for column in _JSON:
-        fields[column] = msgspec.json.decode(row[column])
-    return msgspec.convert(fields, Move, strict=False)

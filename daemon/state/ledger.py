@@ -15,7 +15,7 @@ from mailcubby.core.filing.listing import FLAGGED, SEEN, Key
 from mailcubby.core.filing.watched import Watched
 from mailcubby.core.message.records import READER, Message
 from mailcubby.daemon.state.content import Content
-from mailcubby.daemon.state.database import DamagedError, Database, among
+from mailcubby.daemon.state.database import DamagedError, Database, among, or_update
 from mailcubby.daemon.state.decisions import KEPT_FOR, Decisions
 from mailcubby.daemon.state.journal import OPEN, Journal
 from mailcubby.daemon.state.runs import Runs
@@ -26,9 +26,7 @@ IN_BACKLOG = "presence = 0 AND has_content AND standing IN ('new', 'waiting', 'l
 IS_WAITING = "standing = 'waiting' AND presence = 0"
 IS_STILL = f"NOT EXISTS (SELECT 1 FROM journal WHERE copy = copies.id AND +{OPEN})"
 
-_SAVE = f"""
-    INSERT INTO copies VALUES ({", ".join("?" * len(Copy.__struct_fields__))}) ON CONFLICT (id) DO UPDATE
-    SET {", ".join(f"{column} = excluded.{column}" for column in Copy.__struct_fields__[2:])}"""
+_OR_UPDATE = or_update("id", Copy.__struct_fields__[2:])
 _AMONG = "(SELECT value FROM json_each(?))"
 _AT_ONCE = 500  # fingerprints in one query
 
@@ -43,8 +41,6 @@ class Ledger:
         self.runs = Runs(self._db)
         self.decisions = Decisions(self._db)
         self.sent = Sent(self._db)
-        self.lesson_counts, self.lessons = self.content.lesson_counts, self.content.lessons
-        self.revisions, self.latest_features = self.content.revisions, self.content.latest_features
 
     def __enter__(self) -> Self:
         return self
@@ -209,13 +205,13 @@ class Ledger:
         return self._db.last_id("copies")
 
     def save(self, copies: Iterable[Copy]) -> None:
-        self._db.run_many(_SAVE, [astuple(copy) for copy in copies])
+        self._db.insert("copies", [astuple(copy) for copy in copies], _OR_UPDATE)
 
     def mark_missing(self, folder: str, epoch: int, keys: Iterable[Key]) -> None:
-        statement = (
-            "UPDATE copies SET presence = 1 WHERE presence = 0 AND folder = ? AND epoch = ? AND key = ?"
+        place = f"folder = ? AND epoch = ? AND key IN {_AMONG}"
+        self._db.run(
+            f"UPDATE copies SET presence = 1 WHERE presence = 0 AND {place}", folder, epoch, among(keys)
         )
-        self._db.run_many(statement, [(folder, epoch, key) for key in keys])
 
     def mark_all_missing(self, folder: str) -> None:
         self._db.run("UPDATE copies SET presence = 1 WHERE presence = 0 AND folder = ?", folder)

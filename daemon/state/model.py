@@ -13,6 +13,8 @@ from mailcubby.daemon.files import read_checked, write_checked
 from mailcubby.daemon.state.content import Change
 from mailcubby.daemon.state.ledger import Ledger
 
+_A_LITTLE = 128  # changes, which take a few milliseconds
+
 
 class Model:
     def __init__(self, snapshot: Path, heartbeat: Callable[[], None] = lambda: None) -> None:
@@ -24,27 +26,36 @@ class Model:
 
     def sorter(self, ledger: Ledger) -> Sorter:
         """Up to date with the ledger, whichever process changed it."""
+        return self._updated(ledger, None)
+
+    def learn_a_little(self, ledger: Ledger) -> bool:
+        """Do some of the work of the next `sorter`. Returns whether more is left."""
+        self._updated(ledger, _A_LITTLE if self._sorter else None)
+        return self.lag(ledger) > 0
+
+    def _updated(self, ledger: Ledger, most_changes: int | None) -> Sorter:
         sorter, self._sorter = self._sorter, None  # an interrupted update leaves nothing half done
         is_fresh = sorter is None
         sorter = sorter or self._load()
         with ledger.transaction(write=False):
-            ledger_id, revisions = ledger.database.get("id"), ledger.revisions()
+            ledger_id, revisions = ledger.database.get("id"), ledger.content.revisions()
+            revision = min(revisions[-1], self._revision + (most_changes or revisions[-1]))
             if sorter and not (ledger_id == self._ledger_id and self._revision in revisions):
                 sorter, self.origin = None, "the ledger, as the snapshot was out of date"
             try:
-                if sorter and self._revision != revisions[-1]:
-                    self._apply(sorter, ledger.content.changes(after=self._revision))
+                if sorter and self._revision != revision:
+                    self._apply(sorter, ledger.content.changes(after=self._revision, through=revision))
                 if sorter and not sorter.is_complete:
                     raise ValueError
-                if sorter and is_fresh and sorter.lessons() != ledger.lesson_counts():
+                if sorter and is_fresh and sorter.lessons() != ledger.content.lesson_counts():
                     raise ValueError
             except (LookupError, ValueError):
                 sorter, self.origin = None, "the ledger, as the snapshot did not match it"
             if sorter is None:
-                sorter, self._saved = Sorter(lean=True), None
-                lessons = ledger.lessons(with_unsorted=True)
+                sorter, self._saved, revision = Sorter(lean=True), None, revisions[-1]
+                lessons = ledger.content.lessons(with_unsorted=True)
                 self._apply(sorter, (Change(lesson, is_learned=True) for lesson in lessons))
-        self._sorter, self._ledger_id, self._revision = sorter, ledger_id, revisions[-1]
+        self._sorter, self._ledger_id, self._revision = sorter, ledger_id, revision
         return sorter
 
     def _apply(self, sorter: Sorter, changes: Iterable[Change]) -> None:
@@ -70,7 +81,7 @@ class Model:
 
     def lag(self, ledger: Ledger) -> float:
         """How many changes `sorter` would have to apply."""
-        return ledger.revisions()[-1] - self._revision if self._sorter else float("inf")
+        return ledger.content.revisions()[-1] - self._revision if self._sorter else float("inf")
 
     @property
     def unsaved(self) -> float:

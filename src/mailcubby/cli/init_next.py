@@ -39,7 +39,7 @@ def finish(path: Path, operations: Operations, service: bool | None, *, has_lear
 
 def _has_lessons(operations: Operations) -> bool:
     with operations.ledger() as ledger:
-        return bool(ledger.lesson_counts().keys() - {INBOX})
+        return bool(ledger.content.lesson_counts().keys() - {INBOX})
 
 
 def _offer_organize(operations: Operations, *, ask: bool) -> bool:

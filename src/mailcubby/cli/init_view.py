@@ -40,7 +40,7 @@ def learn(operations: Operations) -> None:
     with progress_bar("Learning") as show:
         operations.refresh(lambda done, total: show(done, total) if total else None)
     with operations.ledger() as ledger:
-        lessons = ledger.lesson_counts()
+        lessons = ledger.content.lesson_counts()
         folders = len(lessons.keys() - {INBOX})
         if not folders:
             say("No folder holds mail yet. mailcubby will learn from each message that you file.")

@@ -38,7 +38,7 @@ def follow(
     reports, code = [], 0
     try:
         with _stoppable():
-            if take_back and sum(len(account.report(run).results) for account, run in runs) >= _LONG_RUN:
+            if take_back and sum(account.size(run) for account, run in runs) >= _LONG_RUN:
                 click.echo(f"Ctrl-C stops it. {take_back}", err=as_json)  # kill -9 leaves no last word
             for account, run in runs:
                 with progress_bar("Moving") as show:

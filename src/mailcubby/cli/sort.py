@@ -76,7 +76,7 @@ def sort(
     for each in chosen:
         if min_confidence is not None:
             each.account = replace(each.account, min_confidence=min_confidence)
-        with progress_bar("Sorting") as show:
+        with progress_bar("Sorting", animated=False) as show:
             requests, considered = each.to_sort(show, is_chosen)
         part = _by_folder(each, requests, folders)
         among = counted(considered, "chosen message" if senders or older_than is not None else "message")

@@ -15,15 +15,20 @@ def console(*, stderr: bool = False) -> Console:
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield `show(done, total)`. The bar is drawn on a terminal's standard error, and nowhere else."""
+def progress_bar(title: str, *, animated: bool = True) -> Iterator[Callable[[int, int], None]]:
+    """Yield `show(done, total)`. The bar is drawn on a terminal's standard error, and nowhere else.
+
+    Animation takes a thread, beside which no work is shared with a second core.
+    """
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
     screen = console(stderr=True)
     columns = (TextColumn(title, markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=screen, transient=True, disable=not screen.is_terminal) as bar:
+    with Progress(
+        *columns, console=screen, auto_refresh=animated, transient=True, disable=not screen.is_terminal
+    ) as bar:
         task = bar.add_task("", total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield lambda done, total: bar.update(task, completed=done, total=total, refresh=not animated)
 
 
 def open_in_browser(url: str) -> None:

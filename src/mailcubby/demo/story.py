@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from mailcubby.core.filing.verdict import Outcome, Verdict, percent
 from mailcubby.core.inbox import INBOX
+from mailcubby.core.message.parse import read_features
 from mailcubby.core.needs.reasons import Need
 from mailcubby.core.sorter.records import Prediction
 from mailcubby.daemon.api import organize
@@ -174,7 +175,7 @@ class Story:
     def _predict(self, mail: Invented) -> Prediction:
         operations = self._stage.operations
         with operations.ledger() as ledger:
-            return operations.sorter(ledger).predict(mail.raw, mail.received)
+            return operations.sorter(ledger).judge(read_features(mail.raw), int(mail.received.timestamp()))
 
 
 def _past(town: Town, count: int) -> list[Invented]:

@@ -6,9 +6,9 @@ import pytest
 from msgspec.structs import replace
 
 from benchmarks.quality import taught
-from mailcubby import Sorter
 from mailcubby.core.sorter import bounds
 from mailcubby.core.sorter.records import Strength
+from mailcubby.core.sorter.sorter import Sorter
 from scripts.practice import invented_mail
 
 
@@ -87,7 +87,7 @@ def test_a_message_gets_exactly_the_same_answer_alone_as_in_a_batch(mail):
         (sorter.judge(*each), sorter.explain(*each) if position == 70 else ())
         for position, each in enumerate(asked)
     ]
-    assert sorter.predict_many([]) == []
+    assert sorter.judge_many([]) == []
 
 
 def test_a_lean_sorter_holds_less_and_answers_the_same_until_it_says_that_it_cannot(mail, monkeypatch):

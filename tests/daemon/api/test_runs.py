@@ -33,7 +33,7 @@ def daemon(owner, stepper):
 def state(owner, daemon):
     places = {name: sorted(each.raw for each in held) for name, held in owner.contents().items()}
     with daemon.operations.ledger() as ledger:
-        lessons = sorted(map(repr, ledger.lessons(with_unsorted=True)))
+        lessons = sorted(map(repr, ledger.content.lessons(with_unsorted=True)))
         return places, lessons, daemon.decisions(), {each.id for each in ledger.backlog()}
 
 

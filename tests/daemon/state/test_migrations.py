@@ -84,7 +84,7 @@ def test_an_old_correction_now_outlives_its_message(owner, daemon):
 def test_old_mail_is_read_again_and_the_sorter_is_as_if_it_had_always_been(daemon):
     def answers(sorter):
         with daemon.operations.ledger() as ledger:
-            return sorter.judge_many((each.features, each.received) for each in ledger.lessons())
+            return sorter.judge_many((each.features, each.received) for each in ledger.content.lessons())
 
     daemon.step().step().step()
     with daemon.operations.ledger() as ledger:
