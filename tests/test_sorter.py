@@ -9,7 +9,7 @@ from mailcubby import Sorter
 from mailcubby.core.message import read_features
 from mailcubby.core.sorter import bounds
 from mailcubby.core.sorter import sorter as core
-from mailcubby.daemon import halves
+from mailcubby.daemon import cores
 from mailcubby.demo.invented import mailbox
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
@@ -29,7 +29,7 @@ def taught(mail, lean=False):
 
 @pytest.mark.parametrize(("at_once", "lean"), [(10**9, False), (2_800_000, False), (50_000, True)])
 def test_mail_read_together_on_two_cores_teaches_and_is_judged_the_same(mail, monkeypatch, at_once, lean):
-    monkeypatch.setattr(halves, "_may_fork", lambda: True)
+    monkeypatch.setattr(cores, "_may_fork", lambda: True)
     monkeypatch.setattr("mailcubby.sorter.AT_ONCE", at_once)
     for name, value in {"INDEXED": 120, "WHOLE": 60, "STRIDE": 8}.items():
         monkeypatch.setattr(bounds, name, value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from mailcubby.core.message.records import Message
 from mailcubby.core.needs.need import LATEST, Habit, Need, Ties, need_of
 from mailcubby.core.organize.scheme import Ruling, Scheme
 from mailcubby.core.sorter.records import Prediction
-from mailcubby.daemon.halves import one_for_each
+from mailcubby.daemon.cores import in_parts
 from mailcubby.daemon.state.ledger import Ledger
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Decider:
     def going(self, mail: Mail, now: int) -> list[tuple[Copy, Message, Verdict]]:
         """That part of such mail which would be filed now, with its evidence."""
         self._sorter.prepare(backlog=True)
-        answers = one_for_each(self._explained_if_bound, mail)
+        answers = chain(*in_parts(self._explained_if_bound, mail, 256))
         return [
             (*each, replace(verdict, evidence=evidence))
             for each, (prediction, evidence) in zip(mail, answers, strict=True)

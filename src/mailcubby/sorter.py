@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 
 from mailcubby.core.message.parse import read_features
 from mailcubby.core.sorter import sorter as core
 from mailcubby.core.sorter.lessons import Lessons
 from mailcubby.core.sorter.records import Prediction, Strength
-from mailcubby.daemon.halves import in_halves, one_for_each
+from mailcubby.daemon.cores import in_parts
 
 AT_ONCE = 32_000_000  # bytes of mail that wait to be read together
 _UPKEEP = 200  # bytes that holding any message takes
@@ -39,9 +40,9 @@ class Sorter(core.Sorter):
     def predict_many(self, mail: Iterable[tuple[bytes, datetime]]) -> list[Prediction]:
         """Exactly what `predict` gives for each, many times sooner."""
         predictions: list[Prediction] = []
-        for part in _parts(mail):
+        for lot in _lots(mail):
             self.prepare()
-            predictions += one_for_each(self._predictions, part)
+            predictions += chain(*in_parts(self._predictions, lot, 64))
         return predictions
 
     def _predictions(self, mail: Sequence[tuple[bytes, datetime]]) -> list[Prediction]:
@@ -50,10 +51,10 @@ class Sorter(core.Sorter):
     def _stores(self) -> core.Stores:
         stores = super()._stores()
         if self._unread:
-            halves = in_halves(_lessons, self._unread)
+            parts = in_parts(_lessons, self._unread, 128)
             self._unread, self._unread_size = [], 0
-            for half in halves:
-                stores.lessons.absorb(half)
+            for part in parts:
+                stores.lessons.absorb(part)
         return stores
 
 
@@ -65,16 +66,16 @@ def _lessons(mail: Sequence[tuple[bytes, bytes, int]]) -> Lessons:
     return lessons
 
 
-def _parts(mail: Iterable[tuple[bytes, datetime]]) -> Iterator[list[tuple[bytes, datetime]]]:
-    part, size = [], 0
+def _lots(mail: Iterable[tuple[bytes, datetime]]) -> Iterator[list[tuple[bytes, datetime]]]:
+    lot, size = [], 0
     for raw, received in mail:
-        part.append((bytes(raw), received))
+        lot.append((bytes(raw), received))
         size += len(raw) + _UPKEEP
         if size >= AT_ONCE:
-            yield part
-            part, size = [], 0
-    if part:
-        yield part
+            yield lot
+            lot, size = [], 0
+    if lot:
+        yield lot
 
 
 def _unix_time(moment: datetime) -> int:

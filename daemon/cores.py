@@ -1,0 +1,78 @@
+"""Pure work on many items, shared with a copy of this process on a second core."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, suppress
+from select import PIPE_BUF
+from typing import BinaryIO, NoReturn, TypeVar
+
+FEWEST = 200  # items of about 0.1 ms each; for fewer, copying the process costs more than it saves
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def in_parts(work: Callable[[Sequence[Item]], Result], items: Sequence[Item], size: int) -> list[Result]:
+    """What the work gives for each run of about so many items, in order. It must change nothing."""
+    count = min(-(-len(items) // size), PIPE_BUF)
+    parts = [items[len(items) * each // count : len(items) * (each + 1) // count] for each in range(count)]
+    first: list[Result] = []
+    last: list[Result] = []
+    if len(items) >= FEWEST and _may_fork():
+        with suppress(OSError):  # no process or pipe is to be had
+            first, last = _from_both_ends(work, parts)
+    return [*first, *map(work, parts[len(first) : count - len(last)]), *last]
+
+
+def _may_fork() -> bool:
+    """A copy inherits the locks that other threads hold, and macOS's own libraries start threads."""
+    return sys.platform == "linux" and threading.active_count() == 1 and len(os.sched_getaffinity(0)) > 1
+
+
+def _from_both_ends(work: Callable[[Item], Result], parts: list[Item]) -> tuple[list[Result], list[Result]]:
+    """The two meet wherever their speeds bring them, as each part takes a ticket from a pipe."""
+    with ExitStack() as stack:
+        (tickets, office), (answers, answer) = _pipe(stack), _pipe(stack)
+        with office:
+            office.write(bytes(len(parts)))
+
+        def done(parts: Iterable[Item]) -> Iterator[Result]:
+            return (work(part) for part in parts if os.read(tickets.fileno(), 1))
+
+        if not (child := os.fork()):
+            answers.close()
+            _answer(done(reversed(parts)), answer)
+        stack.callback(_end, child)
+        answer.close()
+        first = list(done(parts))
+        try:
+            return first, pickle.load(answers)[::-1]
+        except (EOFError, pickle.UnpicklingError):  # it was killed, or met an error that the caller now will
+            return first, []
+
+
+def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
+    reading, writing = os.pipe()
+    return stack.enter_context(os.fdopen(reading, "rb")), stack.enter_context(os.fdopen(writing, "wb"))
+
+
+def _answer(results: Iterator[object], pipe: BinaryIO) -> NoReturn:
+    """None of the program's finalizers, signal handlers or exit hooks may run a second time."""
+    try:
+        gc.disable()
+        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
+        pickle.dump(list(results), pipe)
+        pipe.flush()
+    finally:
+        os._exit(0)
+
+
+def _end(child: int) -> None:
+    with suppress(OSError):  # the program may reap its children itself
+        os.kill(child, signal.SIGKILL)
+        os.waitpid(child, 0)
