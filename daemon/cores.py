@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
+from math import ceil
 from select import PIPE_BUF
 from typing import BinaryIO, NoReturn, TypeVar
 
@@ -18,8 +19,8 @@ Result = TypeVar("Result")
 
 
 def in_parts(work: Callable[[Sequence[Item]], Result], items: Sequence[Item], size: int) -> list[Result]:
-    """What the work gives for each run of about so many items, in order. It must change nothing."""
-    count = min(-(-len(items) // size), PIPE_BUF)
+    """What the work gives for each run of up to `size` items or so, in order. It must change nothing."""
+    count = min(2 * ceil(len(items) / size / 2), len(items), PIPE_BUF)  # even, so that two end together
     parts = [items[len(items) * each // count : len(items) * (each + 1) // count] for each in range(count)]
     first: list[Result] = []
     last: list[Result] = []

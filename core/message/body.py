@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import repeat
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -163,9 +164,10 @@ def _without_paths(text: str) -> str:
     """
     if "/" in text and "://" in text:  # one character is found many times as fast as several
         pieces = _LINK.split(text)
-        unseen = dict.fromkeys([*dict.fromkeys(pieces[1::2])][:_HOSTS], "https://{}")
-        pieces[1::2] = [unseen.pop(host, "").format(host) for host in pieces[1::2]]
+        hosts = pieces[1::2]
+        unseen = {host: f"https://{host}" for host in [*dict.fromkeys(hosts)][:_HOSTS]}
+        pieces[1::2] = map(unseen.pop, hosts, repeat(""))
         text = "".join(pieces)
     if ("/" in text or "?" in text) and "www." in text:
-        text = _BARE_LINK.sub(r"\1", text)
+        text = "".join(_BARE_LINK.split(text))
     return _INLINE_IMAGE.sub("", text) if "[" in text and "[cid:" in text else text

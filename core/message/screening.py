@@ -30,8 +30,9 @@ _SPAM_NAMES = frozenset(_SPAM_FIELDS)
 _RESULTS = b"authentication-results"
 _VALUE_BYTES = 4000
 _MOST_HOPS = 30
+_COUNTRY_LEVELS = frozenset(b"co com org ac net".split())
 
-_HOP = re.compile(rb"\s*from\s+(\S+)(.*?)\sby\s+(\S+).*?\swith\s+(?:utf8|e)?smtp", re.DOTALL)
+_HOP = re.compile(rb"\s*+from\s++(\S++)(?>(.*?)\sby\s++(\S++)).*?\swith\s+(?:utf8|e)?smtp", re.DOTALL)
 _INSIDE = re.compile(
     rb"localhost|[\[(](?:ipv6:)?(?:127\.|10\.|192\.168\.|172\.(?:1[6-9]|2\d|3[01])\.|::1|f[cde]\w\w:)"
 )
@@ -140,11 +141,5 @@ def _organisation(host: bytes) -> bytes:
     (b'shop.example', b'shop.co.uk')
     """
     labels = host.rpartition(b"@")[2].strip(b".").split(b".")
-    is_under_country = len(labels[-1]) == 2 and labels[-2:-1] in (
-        [b"co"],
-        [b"com"],
-        [b"org"],
-        [b"ac"],
-        [b"net"],
-    )
+    is_under_country = len(labels[-1]) == 2 and not _COUNTRY_LEVELS.isdisjoint(labels[-2:-1])
     return b".".join(labels[-3 if is_under_country else -2 :])

@@ -50,9 +50,7 @@ _VALUES = {
         b"precedence": [(rb"bulk|list|junk", _BULK), (rb"auto", _AUTOMATIC)],
         b"auto-submitted": [(rb"(?!no\b)", _AUTOMATIC)],
         b"x-auto-response-suppress": [(rb"all", _AUTOMATIC)],  # Exchange gives other values to people's mail
-        b"feedback-id": [
-            (rb"(?!.*(?:fastmail|proton|smtp|qq\.com))", _AUTOMATIC)
-        ],  # these carry people's mail
+        b"feedback-id": [(rb"(?!.*(?:fastmail|proton|smtp|qq\.com))", _AUTOMATIC)],  # people write by these
         b"return-path": [(rb"<>", _AUTOMATIC)],
         b"list-post": [(rb".*mailto:", _DISCUSSION)],
         b"x-github-reason": [(_REASONS, _SUMMONS)],

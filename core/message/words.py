@@ -60,11 +60,9 @@ def telling_words(text: str, limit: int) -> list[str]:
         end = start + max((limit - len(found)) * _CHARS_PER_WORD + 100, min(start // 3, 2000))
         if end < size and (gap := _GAP.search(text, end, end + 100)):
             end = gap.start()
-        more = {word: None for word in split_words(text[start:end]) if word not in _FILLER}
-        if found:
-            found |= more
-        else:
-            found = more
+        for word in split_words(text[start:end]):
+            if word not in _FILLER:
+                found[word] = None
         start = end
     return [*found][:limit]
 

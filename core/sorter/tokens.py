@@ -51,12 +51,14 @@ class Tokens(NamedTuple):
 
 def tokenise(messages: Sequence[Features]) -> Tokens:
     hashes, pieces = _hashes([*chain.from_iterable(map(_pieces, messages))])
-    message, fields = np.divmod(pieces, FIELDS)
+    message, fields = (each.take(pieces) for each in np.divmod(np.arange(len(messages) * FIELDS), FIELDS))
     keys = (message << 32 | fields << HASH_BITS | hashes)[(hashes > 0) | (fields < LASTING)]
     keys.sort()
     keys = keys[firsts(keys)]
     bits = np.zeros(len(messages) * SKETCH_BITS, bool)
-    bits[(message * SKETCH_BITS + (hashes & SKETCH_BITS - 1))[(fields == Field.BODY) & (hashes > 0)]] = True
+    bits[
+        (message * SKETCH_BITS + (hashes & SKETCH_BITS - 1))[(fields == Field.BODY.value) & (hashes > 0)]
+    ] = True
     sketches = np.packbits(bits).view(np.uint64).reshape(len(messages), -1)
     return Tokens(keys.astype(np.uint32), np.bincount(keys >> 32), sketches)
 
@@ -121,7 +123,7 @@ def _hashes(pieces: Sequence[str]) -> tuple[Ints, Ints]:
     ends = np.flatnonzero(text == ord(" ")) + 1
     starts = np.concatenate([[0], ends[:-1]])
     powers, inverses = _powers(len(text).bit_length())
-    hashes = np.add.reduceat(text * powers[: len(text)], starts, dtype=np.uint32) * inverses[starts]
+    hashes = np.add.reduceat(text * powers[: len(text)], starts, dtype=np.uint32) * inverses.take(starts)
     piece_ends = (np.fromiter(map(len, encoded), np.int64, len(pieces)) + 1).cumsum()
     counts = np.diff(ends.searchsorted(piece_ends, "right"), prepend=0)
     return (hashes >> 32 - HASH_BITS) * (ends - starts > 1), np.arange(len(pieces)).repeat(counts)

@@ -102,7 +102,7 @@ class Decider:
     def going(self, mail: Mail, now: int) -> list[tuple[Copy, Message, Verdict]]:
         """That part of such mail which would be filed now, with its evidence."""
         self._sorter.prepare(backlog=True)
-        answers = chain(*in_parts(self._explained_if_bound, mail, 256))
+        answers = chain(*in_parts(self._explained_if_bound, mail, 192))
         return [
             (*each, replace(verdict, evidence=evidence))
             for each, (prediction, evidence) in zip(mail, answers, strict=True)

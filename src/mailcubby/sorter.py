@@ -42,7 +42,7 @@ class Sorter(core.Sorter):
         predictions: list[Prediction] = []
         for lot in _lots(mail):
             self.prepare()
-            predictions += chain(*in_parts(self._predictions, lot, 64))
+            predictions += chain(*in_parts(self._predictions, lot, 96))
         return predictions
 
     def _predictions(self, mail: Sequence[tuple[bytes, datetime]]) -> list[Prediction]:
