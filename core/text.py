@@ -53,3 +53,8 @@ def counted(count: int, noun: str) -> str:
     ('1 move', '1,200 moves')
     """
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the rest as it is."""
+    return text[:1].upper() + text[1:]

@@ -110,9 +110,8 @@ class Owner:
         self.colleagues = [f"colleague{number}@{self.domain}" for number in range(random.choice([3, 5, 10]))]
         self.phrases: list[str] = []
         self.is_bare = random.random() < 0.15  # a header is all that holds each stream together
-        self.novelty = (
-            1 if self.is_bare else random.choice([0, 0.2, 1])
-        )  # the share of words that occur nowhere else
+        # The share of words that occur nowhere else.
+        self.novelty = 1 if self.is_bare else random.choice([0, 0.2, 1])
         self.chatter = random.choice([0, 3, 10, 30])
         self.serial_numbers = random.choice([0, 0.5, 1, 1])
         self._lists_hide_me = random.random() < 0.6

@@ -18,9 +18,7 @@ class Counts:
     def __init__(self) -> None:
         self.examples: dict[str, int] = {}  # label -> examples
         self.sizes: dict[str, int] = {}  # label -> words in its examples, with repeats
-        self.words: dict[
-            str, dict[str, int]
-        ] = {}  # word -> label -> occurrences; the keys are the vocabulary
+        self.words: dict[str, dict[str, int]] = {}  # each word of the vocabulary -> label -> occurrences
         self._added: dict[tuple[str, ...], int] = {}
 
     def add(self, words: Sequence[str], label: str) -> None:

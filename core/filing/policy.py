@@ -45,6 +45,10 @@ def closed_to(purpose: Purpose, target: str, folders: Mapping[str, Watched]) -> 
     return None
 
 
+def open_to(purpose: Purpose, folders: Mapping[str, Watched]) -> set[str]:
+    return {name for name in folders if not closed_to(purpose, name, folders)}
+
+
 def _is_stranded(copy: Copy, folders: Mapping[str, Watched]) -> bool:
     return copy.folder in folders and folders[copy.folder].use == STRANDED
 

@@ -18,6 +18,7 @@ Values = str | tuple[str, ...]  # any one of them will do
 
 TEXT_CONDITIONS = ("sender", "domain", "list", "to", "subject")
 
+_MOST_LABELS = 127  # of any real host name
 _WILD_STAR = re.compile(r"(?<![*\\])\*(?!\*)")  # a row of stars is decoration, as in ***SPAM***
 
 
@@ -84,9 +85,7 @@ class _Facts:
     def __init__(self, message: "Message") -> None:
         envelope, self._details = message.envelope, message.details
         senders = {folded(envelope.sender), folded(message.features.relay or envelope.sender)}
-        hosts = [
-            sender.rpartition("@")[2].split(".")[-127:] for sender in senders
-        ]  # no real one has more labels
+        hosts = [sender.rpartition("@")[2].split(".")[-_MOST_LABELS:] for sender in senders]
         self.subject = folded(self._details.subject or envelope.subject)
         self.names = {
             "sender": senders,

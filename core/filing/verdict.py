@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from mailcubby.core.filing.rules import Rule
 from mailcubby.core.inbox import INBOX
+from mailcubby.core.message.records import Envelope
 from mailcubby.core.needs.reasons import Need
 from mailcubby.core.organize.scheme import Ruling
 from mailcubby.core.sorter.records import Prediction, is_sure
@@ -30,6 +31,10 @@ class Verdict(Struct, frozen=True, kw_only=True):
     def goes_now(self) -> str | None:
         """The folder, unless the message stays or waits."""
         return None if self.wait else self.folder
+
+    @property
+    def grounds(self) -> str:
+        return percent(self.confidence) if self.reason == SURE else self.reason
 
     def staying(self, reason: str) -> "Verdict":
         return replace(self, folder=None, reason=reason, rule=None, wait=None)
@@ -86,6 +91,10 @@ class Decision(Struct, frozen=True, array_like=True):
     is_superseded: bool = False  # it left the mail in INBOX, and a later decision has taken its place
 
     @property
+    def envelope(self) -> Envelope:
+        return Envelope(self.sender, self.sender_name, self.subject)
+
+    @property
     def summary(self) -> str:
         verdict = self.verdict
         if verdict.folder is None:
@@ -94,10 +103,8 @@ class Decision(Struct, frozen=True, array_like=True):
             return f"waiting for {verdict.folder} ({verdict.wait})"
         if self.outcome is Outcome.MOVED:
             return f"moved to {verdict.folder} ({verdict.reason})"
-        grounds = percent(verdict.confidence) if verdict.reason == SURE else verdict.reason
-        return (
-            f"{self.outcome} {'as' if self.outcome is Outcome.TAGGED else 'in'} {verdict.folder} ({grounds})"
-        )
+        place = f"{'as' if self.outcome is Outcome.TAGGED else 'in'} {verdict.folder}"
+        return f"{self.outcome} {place} ({verdict.grounds})"
 
 
 SURE = "sure enough"

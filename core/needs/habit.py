@@ -80,10 +80,8 @@ class _Series(Struct, frozen=True):
         text = steady_words(features.words)
         has_forms = self.templates or (self.is_numbered and _has_number(features))
         slot = self.subjects.slot(steady_words(features.subject), text) if has_forms else None
-        fit, is_prose = (
-            Conformity.FOLLOWS if self.templates else Conformity.OPEN,
-            self._is_prose(features, text),
-        )
+        fit = Conformity.FOLLOWS if self.templates else Conformity.OPEN
+        is_prose = self._is_prose(features, text)
         if self.belies(features, text):
             fit = Conformity.BELIES
         elif self.miss(features, text):

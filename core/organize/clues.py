@@ -40,9 +40,8 @@ _PERCENT = re.compile(r"\b[1-8][05] ?[%％]|%[1-8][05]\b")
 _REFERENCE = re.compile(r"\d{5}|\d{3}-\d{3}|[A-Z]-?\d{4}")
 _ISSUE = re.compile(r"(?:#|№|\b(?:issue|no|nr|vol|n°)\.? ?)\d{1,3}\b", re.IGNORECASE)
 _TICKET = re.compile(r"(?:^|[\[(])[A-Z]{2,10}-\d{1,3}\b")
-_DEED = re.compile(
-    r"^[A-Z]\w+(?: [A-Z]\w+)? (?:has |just )?(?:\w{2,}ed|gave|sent|left) your?\b"
-)  # "Ana poked you"
+# "Ana poked you"
+_DEED = re.compile(r"^[A-Z]\w+(?: [A-Z]\w+)? (?:has |just )?(?:\w{2,}ed|gave|sent|left) your?\b")
 _PRICE = re.compile(r"[$£€] ?\d+[.,]\d\d\b|\d[.,]\d\d ?(?:€|kr|zł|EUR|USD|GBP|CHF)")
 
 

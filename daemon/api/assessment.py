@@ -10,10 +10,11 @@ from mailcubby.config.schema import Account
 from mailcubby.core.filing import timing
 from mailcubby.core.filing.copy import Copy, Standing
 from mailcubby.core.filing.listing import FLAGGED
-from mailcubby.core.filing.policy import closed_to
-from mailcubby.core.filing.verdict import SURE, Decision, Outcome, Purpose, Verdict, percent
+from mailcubby.core.filing.policy import open_to
+from mailcubby.core.filing.verdict import Decision, Outcome, Purpose, Verdict
 from mailcubby.core.inbox import INBOX
 from mailcubby.core.message.records import Envelope, Message
+from mailcubby.core.text import capitalised
 from mailcubby.daemon.api.choices import Choice, choices
 from mailcubby.daemon.api.phrases import local_time, wait_end
 from mailcubby.daemon.cycle.decide import Decider
@@ -45,8 +46,7 @@ class Assessor:
     def __init__(self, account: Account, ledger: Ledger, sorter: "Sorter") -> None:
         self._account, self._ledger, self._sorter = account, ledger, sorter
         self._decider, self._now = Decider(account, ledger, sorter), int(time.time())
-        folders = ledger.folders()
-        self._targets = {name for name in folders if not closed_to(Purpose.FILE, name, folders)}
+        self._targets = open_to(Purpose.FILE, ledger.folders())
 
     def assess(self, message: Message, copy: Copy | None, *, explained: bool = True) -> Assessment:
         """`copy` is None for a message that the ledger does not hold."""
@@ -90,7 +90,7 @@ def _status(
 ) -> str:
     """`decision` is the latest, unless the owner has moved the message since."""
     if decision and decision.outcome in (*FILINGS, Outcome.MOVED):
-        said = f"{_capitalised(decision.summary)} at {local_time(decision.at)}."
+        said = f"{capitalised(decision.summary)} at {local_time(decision.at)}."
     elif copy and not copy.is_here:
         said = f"It was last seen in {copy.folder}."
     elif copy and copy.folder != INBOX:
@@ -124,13 +124,8 @@ def _prospect(account: Account, verdict: Verdict) -> str:
         return (
             f"would wait ({verdict.wait}), and go to {verdict.folder} {wait_end(None, account.after_reading)}"
         )
-    grounds = percent(verdict.confidence) if verdict.reason == SURE else verdict.reason
-    return f"would go to {verdict.folder} ({grounds})"
+    return f"would go to {verdict.folder} ({verdict.grounds})"
 
 
 def _needing(verdict: Verdict) -> str:
     return f" It may need you: {verdict.need.words}." if verdict.need else ""
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -14,7 +14,7 @@ from msgspec import Struct
 from mailcubby.config.schema import Config
 from mailcubby.core.errors import MailcubbyError
 from mailcubby.core.filing.copy import Copy
-from mailcubby.core.filing.policy import closed_to
+from mailcubby.core.filing.policy import closed_to, open_to
 from mailcubby.core.filing.rules import header_names
 from mailcubby.core.filing.tracking import SLIP_SECONDS
 from mailcubby.core.filing.verdict import Purpose
@@ -92,14 +92,13 @@ class Assistant:
         return None
 
     def destinations(self) -> list[str]:
-        folders = self.folders()
-        return [name for name in folders if not closed_to(Purpose.OWNER, name, folders)]
+        return sorted(open_to(Purpose.OWNER, self.folders()))
 
     def permit(self, wishes: Sequence[Wish]) -> list[str | None]:
         """For each wish, why the client must not make that move, or None if it is to."""
         copies, folders = self._find(wishes), self.folders()
         pairs = [(copy.id, wish.target) for wish, copy in zip(wishes, copies, strict=True) if copy]
-        requests, refusals = self._operations.to_move_many(pairs)
+        requests, refusals = self._operations.to_move(pairs)
         refusals |= self._await(requests)
         # Mail that no look has found cannot be journalled. It is learned like any that its owner drags.
         return [

@@ -53,8 +53,7 @@ def of_decision(operations: Operations, decision: Decision) -> Explanation:
         remarks.append(f"Do not trust its sender: {doubt}.")
     if doubt or verdict.reason in _DISTRUSTS:
         verdict = without_vouching(verdict)
-    envelope = Envelope(decision.sender, decision.sender_name, decision.subject)
-    return Explanation(operations.name, envelope, verdict, " ".join(remarks), decision, waiting)
+    return Explanation(operations.name, decision.envelope, verdict, " ".join(remarks), decision, waiting)
 
 
 def of_copies(operations: Operations, copies: Sequence[Copy], raw: bytes | None = None) -> list[Explanation]:

@@ -11,7 +11,7 @@ from mailcubby.config.folders import when_of
 from mailcubby.config.schema import FolderSetting
 from mailcubby.core.filing.copy import Copy, Standing
 from mailcubby.core.filing.folders import Role
-from mailcubby.core.filing.policy import closed_to
+from mailcubby.core.filing.policy import open_to
 from mailcubby.core.filing.rules import When
 from mailcubby.core.filing.timing import wait_ends
 from mailcubby.core.filing.verdict import Decision, Outcome, Purpose
@@ -110,28 +110,23 @@ def entries(operations: Operations, query: Query) -> list[Entry]:
 
 def filed_in(ledger: Ledger) -> set[str]:
     """The folders that mail may be filed in."""
-    folders = ledger.folders()
-    return {name for name in folders if not closed_to(Purpose.FILE, name, folders)}
+    return open_to(Purpose.FILE, ledger.folders())
 
 
 def destinations(operations: Operations) -> list[Destination]:
     """Where the owner can move mail: INBOX, her folders by name, and then the likes of Archive and Trash."""
     with operations.ledger() as ledger:
         folders = ledger.folders()
-    names = (name for name in folders if not closed_to(Purpose.OWNER, name, folders))
-    found = [Destination(name, folders[name].terms.role) for name in names]
-    return sorted(found, key=lambda each: (_ROLES.index(each.role), plain(each.name)))
+    found = [Destination(name, folders[name].terms.role) for name in open_to(Purpose.OWNER, folders)]
+    return sorted(found, key=lambda each: (_ROLES.index(each.role), plain(each.name), each.name))
 
 
 def folders(operations: Operations, keywords: Mapping[str, Keywords]) -> list[FolderFacts]:
     account = operations.account
     settings = {folded(name): setting for name, setting in account.folders.items()}
     with operations.ledger() as ledger, ledger.transaction(write=False):
-        watched, lessons, tallies = (
-            ledger.folders(),
-            ledger.content.lesson_counts(),
-            figures.filings_by_folder(ledger),
-        )
+        watched, lessons = ledger.folders(), ledger.content.lesson_counts()
+        tallies = figures.filings_by_folder(ledger)
     return [
         FolderFacts(
             name,

@@ -27,7 +27,7 @@ from mailcubby.daemon.state.attendance import attending
 from mailcubby.daemon.state.decisions import FILINGS, Query
 from mailcubby.daemon.state.ledger import Ledger
 from mailcubby.daemon.state.paths import Paths
-from mailcubby.daemon.state.runs import Run, Stage, new_id
+from mailcubby.daemon.state.runs import LAPSED, Run, Stage, new_id
 
 if TYPE_CHECKING:  # it brings numpy, which `status` and `log` do without
     from mailcubby.core.sorter.sorter import Sorter
@@ -100,25 +100,16 @@ class Operations:
             if not (copy and copy.is_here and folder and is_standing):
                 others.append(each)
                 continue
-            target, purpose = (
-                (folder, Purpose.UNTAG) if each.outcome is Outcome.TAGGED else (INBOX, Purpose.OWNER)
-            )
-            requests.append(
-                Request.to(target, copy, Envelope(each.sender, each.sender_name, each.subject), purpose, None)
-            )
+            if each.outcome is Outcome.TAGGED:
+                requests.append(Request.to(folder, copy, each.envelope, Purpose.UNTAG, None))
+            else:
+                requests.append(Request.to(INBOX, copy, each.envelope, Purpose.OWNER, None))
         return requests, others
 
-    def to_move(self, copy: int, folder: str, *, is_new: bool = False) -> Request:
-        """A request to move one message as its owner might, which teaches the sorter."""
-        requests, refusals = self.to_move_many([(copy, folder)], new_folders=[folder] * is_new)
-        if refusals:
-            raise MailcubbyError(f"That message was not moved: {refusals[copy]}.")
-        return requests[0]
-
-    def to_move_many(
+    def to_move(
         self, moves: Sequence[tuple[int, str]], *, new_folders: Sequence[str] = ()
     ) -> tuple[list[Request], dict[int, str]]:
-        """For (copy, folder) pairs: the requests, and why each of the other copies cannot be moved."""
+        """Requests to move (copy, folder) pairs as their owner might, and why the others cannot be moved."""
         requests, refusals = [], {}
         with self.ledger() as ledger, ledger.transaction(write=False):
             folders, copies = ledger.folders(), ledger.copies(copy for copy, _ in moves)
@@ -242,11 +233,8 @@ class Operations:
         finally:
             if attendance := self._attended.pop(run, None):
                 with attendance, self.ledger() as ledger:
-                    ledger.journal.cancel(run, trouble or "its command was stopped")
+                    ledger.journal.cancel(run, trouble or LAPSED)
         return replace(self.report(run), trouble=trouble)
-
-    def carry_out(self, requests: Sequence[Request], progress: Progress = _quiet) -> Report:
-        return self.finish(self.submit(requests, attended=True), progress)
 
     def size(self, run: str) -> int:
         """How many moves it has."""

@@ -15,7 +15,7 @@ from mailcubby.core.filing import timing
 from mailcubby.core.filing.copy import BACKLOG, OUR_FILINGS, Copy, Standing
 from mailcubby.core.filing.folders import Folder, Role
 from mailcubby.core.filing.listing import ANSWERED, DELETED, FLAGGED, SEEN
-from mailcubby.core.filing.policy import closed_to
+from mailcubby.core.filing.policy import open_to
 from mailcubby.core.filing.rules import first_match
 from mailcubby.core.filing.verdict import AGREED, Purpose, Verdict
 from mailcubby.core.inbox import INBOX
@@ -125,7 +125,7 @@ def _folders(account: Account, ledger: Ledger) -> Folders:
     known = ledger.folders()
     taken = set(map(folded, known))
     return Folders(
-        names={name for name in known if not closed_to(Purpose.ORGANIZE, name, known)},
+        names=open_to(Purpose.ORGANIZE, known),
         scheme=Scheme.joined(ledger.runs.schemes()),
         is_free=lambda name: folded(name) not in taken and role_of(account, Folder(name, "")) is Role.FILE,
     )

@@ -77,7 +77,7 @@ def plan(
                 refusals.append(Refusal(subject, f"it has been moved to {copy.folder} since"))
             else:
                 moves[copy.id] = each.target
-    requests, reasons = operations.to_move_many(list(moves.items()), new_folders=new_folders)
+    requests, reasons = operations.to_move(list(moves.items()), new_folders=new_folders)
     with operations.ledger() as ledger:
         envelopes = ledger.content.envelopes(reasons)
     refusals += [Refusal(envelopes.get(copy, Envelope()).subject, why) for copy, why in reasons.items()]

@@ -8,7 +8,7 @@ from mailcubby.core.filing.copy import Copy
 from mailcubby.core.filing.moves import Move
 from mailcubby.core.filing.verdict import Purpose, Verdict
 from mailcubby.core.message.records import Envelope
-from mailcubby.daemon.state.runs import Run, Stage
+from mailcubby.daemon.state.runs import Run
 
 
 class Request(Struct, frozen=True):
@@ -47,10 +47,6 @@ class Report(Struct, frozen=True):
     run: Run
     results: tuple[Result, ...]
     trouble: str | None = None  # what cut it short, if anything did
-
-    @property
-    def is_finished(self) -> bool:
-        return self.run.stage is Stage.CLOSED or not (self.pending or self.run.folders)
 
     @property
     def done(self) -> list[Result]:

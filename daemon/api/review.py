@@ -171,8 +171,7 @@ def caution(copy: Copy, message: Message, need: Need | None, now: int) -> str | 
 
 
 def _waiting(mail: backlog.Waiting, targets: set[str]) -> Suggestion:
-    decision, verdict = mail.decision, mail.decision.verdict
-    envelope = Envelope(decision.sender, decision.sender_name, decision.subject)
+    envelope, verdict = mail.decision.envelope, mail.decision.verdict
     return Suggestion(mail.copy, envelope, verdict, choices(verdict, targets), verdict.wait, mail.until)
 
 

@@ -11,7 +11,7 @@ from mailcubby.config.folders import min_confidence, when_of
 from mailcubby.config.schema import Account
 from mailcubby.core.filing import timing
 from mailcubby.core.filing.copy import Copy
-from mailcubby.core.filing.policy import closed_to
+from mailcubby.core.filing.policy import open_to
 from mailcubby.core.filing.rules import When, first_match
 from mailcubby.core.filing.verdict import Purpose, Verdict, decide
 from mailcubby.core.message.features import Features
@@ -69,11 +69,7 @@ class Decider:
     def __init__(self, account: Account, ledger: Ledger, sorter: "Sorter") -> None:
         self._account, self._sorter = account, sorter
         self._folders = folders = ledger.folders()
-        self._thresholds = {
-            name: min_confidence(account, name)
-            for name in folders
-            if not closed_to(Purpose.FILE, name, folders)
-        }
+        self._thresholds = {name: min_confidence(account, name) for name in open_to(Purpose.FILE, folders)}
         self._scheme = Scheme.joined(schemes) if (schemes := ledger.runs.schemes()) else None
         self._wishes = cache(ledger.content.wishes_for)
         self.needs = Needs(account, ledger)

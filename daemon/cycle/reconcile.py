@@ -1,6 +1,6 @@
 """Sees each begun move through, by what the latest look found of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import astuple, replace
 
@@ -31,9 +31,7 @@ class Reconciler:
         ended, retried = [], []
         for move in moves:
             copy = copies.get(move.copy)
-            cure, duplicate = (
-                self._remedy(move, copy, twins[copy.fingerprint]) if copy else (Remedy.CLOSE, None)
-            )
+            cure, duplicate = self._remedy(move, copy, twins) if copy else (Remedy.CLOSE, None)
             if cure is Remedy.CLOSE and (may_change or move.step in (Step.SENT, Step.AWAITED)):
                 self._expunge_original(move, copy)
                 ended.append((move, copy))
@@ -56,10 +54,12 @@ class Reconciler:
                 self._undouble(surplus)
         return bool(self._used)
 
-    def _remedy(self, move: Move, copy: Copy, twins: Sequence[Copy]) -> tuple[Remedy, Copy | None]:
+    def _remedy(
+        self, move: Move, copy: Copy, twins: Mapping[bytes, Sequence[Copy]]
+    ) -> tuple[Remedy, Copy | None]:
         newcomers = [
             twin
-            for twin in twins
+            for twin in twins[copy.fingerprint]
             if twin.id > move.newest_copy
             and twin.id not in self._used
             and not self._ledger.journal.has(twin.id)

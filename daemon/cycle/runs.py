@@ -8,9 +8,7 @@ from mailcubby.daemon.backends.mailbox import Mailbox
 from mailcubby.daemon.state.attendance import is_attended
 from mailcubby.daemon.state.ledger import Ledger
 from mailcubby.daemon.state.paths import Paths
-from mailcubby.daemon.state.runs import Stage
-
-LAPSED = "its command was stopped"
+from mailcubby.daemon.state.runs import LAPSED, Stage
 
 
 def lapse(ledger: Ledger, paths: Paths) -> None:

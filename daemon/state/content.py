@@ -11,7 +11,7 @@ from mailcubby.core.message.features import Features, pack, unpack
 from mailcubby.core.message.records import READER, Details, Envelope, Message
 from mailcubby.core.needs.reasons import Need
 from mailcubby.core.sorter.records import Lesson, Strength
-from mailcubby.daemon.state.database import DamagedError, Database, among, or_update
+from mailcubby.daemon.state.database import AMONG, DamagedError, Database, among, or_update
 
 _OF_DOMAIN = "substr(sender, instr(sender, '@') + 1) = ?"  # as its index spells it
 
@@ -41,7 +41,7 @@ class Content:
 
     def of(self, copies: Sequence[Copy]) -> list[Message]:
         """Each of them must have content."""
-        query = "SELECT * FROM content WHERE copy IN (SELECT value FROM json_each(?))"
+        query = f"SELECT * FROM content WHERE copy IN {AMONG}"
         rows = {row[0]: row for row in self._db.stream(query, among(copy.id for copy in copies))}
         try:
             return [
@@ -60,7 +60,7 @@ class Content:
     def envelopes(self, copies: Iterable[int]) -> dict[int, Envelope]:
         """Of those whose content has not been erased."""
         query = f"SELECT copy, {', '.join(_COLUMNS[:5])} FROM content"
-        rows = self._db.stream(f"{query} WHERE copy IN (SELECT value FROM json_each(?))", among(copies))
+        rows = self._db.stream(f"{query} WHERE copy IN {AMONG}", among(copies))
         return {copy: Envelope(*fields) for copy, *fields in rows}
 
     def hand_over(self, old: int, new: int) -> None:
@@ -76,7 +76,7 @@ class Content:
 
     def accept_as_read(self, copies: Iterable[int]) -> None:
         """They cannot be read again, so what is held will have to do."""
-        statement = "UPDATE content SET reader = ? WHERE copy IN (SELECT value FROM json_each(?))"
+        statement = f"UPDATE content SET reader = ? WHERE copy IN {AMONG}"
         self._db.run(statement, READER, among(copies))
 
     # A sender's past

@@ -15,6 +15,8 @@ from mailcubby.daemon.files import private_directory
 from mailcubby.daemon.state.locks import try_lock
 from mailcubby.daemon.state.migrations import FORMAT, bring_up
 
+AMONG = "(SELECT value FROM json_each(?))"  # takes what `among` gives
+
 _ROWS_AT_ONCE = 50
 
 
@@ -27,7 +29,7 @@ class DamagedError(StateError):
 
 
 def among(values: Iterable[object]) -> str:
-    """Any number of values as one parameter, for `IN (SELECT value FROM json_each(?))`."""
+    """Any number of values as one parameter, or as a JSON column."""
     return msgspec.json.encode(list(values)).decode()
 
 

@@ -18,7 +18,7 @@ from mailcubby.daemon.state.database import Database
 
 KEPT_FOR = YEAR
 FILINGS = (Outcome.FILED, Outcome.TAGGED)
-_FILINGS = "outcome IN ('filed', 'tagged')"
+IS_FILING = "outcome IN ('filed', 'tagged')"
 _SELECT = f"SELECT {', '.join(Decision.__struct_fields__)} FROM decisions"
 _OUR_LATEST = "number = (SELECT max(number) FROM decisions WHERE copy = ?1 AND outcome != 'moved')"
 
@@ -79,7 +79,7 @@ class Decisions:
         """The owner has moved it to a folder of that role. Archiving or deleting is no correction."""
         self._db.run(
             f"""UPDATE decisions SET moved_to = ?2, corrected_at = CASE
-                WHEN NOT ?3 OR NOT {_FILINGS} THEN corrected_at WHEN folder = ?2 THEN NULL
+                WHEN NOT ?3 OR NOT {IS_FILING} THEN corrected_at WHEN folder = ?2 THEN NULL
                 ELSE coalesce(corrected_at, ?4) END
             WHERE {_OUR_LATEST}""",
             copy.id, copy.folder, role in (Role.INBOX, Role.FILE), now,

@@ -7,13 +7,13 @@ from msgspec import Struct
 
 from mailcubby.core.filing.listing import FLAGGED
 from mailcubby.core.times import WEEK
-from mailcubby.daemon.state.database import among
+from mailcubby.daemon.state.database import AMONG, among
+from mailcubby.daemon.state.decisions import IS_FILING
 from mailcubby.daemon.state.journal import OPEN
 from mailcubby.daemon.state.ledger import IN_BACKLOG, IS_STILL, IS_WAITING, Ledger
 
 FOR_EVER = 1 << 62
 
-_IS_FILING = "outcome IN ('filed', 'tagged')"
 _IS_LEFT = (
     f"{IN_BACKLOG} AND +standing IN ('new', 'left') AND id NOT IN (SELECT copy FROM journal WHERE {OPEN})"
 )
@@ -52,7 +52,7 @@ def week(ledger: Ledger, now: int) -> Tally:
 
 def new_mail(ledger: Ledger, edges: Sequence[int]) -> list[Tally]:
     """By when it came, from each time to the next. The backlog and the owner's moves are not new mail."""
-    query = f"""SELECT total({_IS_FILING}), total(outcome = 'stayed'), count(corrected_at),
+    query = f"""SELECT total({IS_FILING}), total(outcome = 'stayed'), count(corrected_at),
         total(outcome = 'waiting') FROM decisions WHERE came_at >= ? AND came_at < ? AND is_superseded = 0"""
     return [Tally(*map(int, ledger.database.rows(query, *span)[0])) for span in pairwise(edges)]
 
@@ -60,7 +60,7 @@ def new_mail(ledger: Ledger, edges: Sequence[int]) -> list[Tally]:
 def filings_by_folder(ledger: Ledger) -> dict[str, Tally]:
     """Of new mail and the backlog alike."""
     query = f"""SELECT folder, count(*), count(corrected_at) FROM decisions
-        WHERE folder IS NOT NULL AND {_IS_FILING} AND is_superseded = 0 GROUP BY folder"""
+        WHERE folder IS NOT NULL AND {IS_FILING} AND is_superseded = 0 GROUP BY folder"""
     return {name: Tally(filed, 0, corrected) for name, filed, corrected in ledger.database.stream(query)}
 
 
@@ -83,7 +83,7 @@ def newest_left(ledger: Ledger, limit: int = -1, offset: int = 0, *, with_flagge
 
 def moving(ledger: Ledger, copies: Iterable[int]) -> set[int]:
     """Those of the copies that have a move under way."""
-    query = f"SELECT copy FROM journal WHERE copy IN (SELECT value FROM json_each(?)) AND +{OPEN}"
+    query = f"SELECT copy FROM journal WHERE copy IN {AMONG} AND +{OPEN}"
     return {copy for (copy,) in ledger.database.stream(query, among(copies))}
 
 

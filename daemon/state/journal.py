@@ -8,7 +8,7 @@ from msgspec.structs import astuple
 from mailcubby.core.filing.moves import Move
 from mailcubby.core.filing.verdict import Purpose
 from mailcubby.core.times import DAY
-from mailcubby.daemon.state.database import Database, among
+from mailcubby.daemon.state.database import AMONG, Database, among
 
 OPEN = "step IN ('wanted', 'begun', 'sent', 'refused', 'awaited')"
 
@@ -44,10 +44,10 @@ class Journal:
         return msgspec.convert(rows, list[Move], strict=False)
 
     def by_id(self, ids: Iterable[int | None]) -> dict[int | None, Move]:
-        return {move.id: move for move in self._moves("id IN (SELECT value FROM json_each(?))", among(ids))}
+        return {move.id: move for move in self._moves(f"id IN {AMONG}", among(ids))}
 
     def still_wanted(self, ids: Iterable[int | None]) -> set[int]:
-        query = "SELECT id FROM journal WHERE id IN (SELECT value FROM json_each(?)) AND +step = 'wanted'"
+        query = f"SELECT id FROM journal WHERE id IN {AMONG} AND +step = 'wanted'"
         return {move for (move,) in self._db.stream(query, among(ids))}
 
     def wanted(self, limit: int, now: int, *, with_filings: bool) -> list[Move]:
@@ -107,8 +107,8 @@ class Journal:
     def give_way(self, copies: Sequence[int]) -> None:
         """A request overrides a filing that has not begun, and a move that a client has not made."""
         self._db.run(
-            """UPDATE journal SET step = 'failed', problem = 'another move took its place'
-            WHERE copy IN (SELECT value FROM json_each(?))
+            f"""UPDATE journal SET step = 'failed', problem = 'another move took its place'
+            WHERE copy IN {AMONG}
             AND (+step = 'wanted' AND purpose = 'file' OR +step = 'awaited')""",
             among(copies),
         )

@@ -15,7 +15,7 @@ from mailcubby.core.filing.listing import FLAGGED, SEEN, Key
 from mailcubby.core.filing.watched import Watched
 from mailcubby.core.message.records import READER, Message
 from mailcubby.daemon.state.content import Content
-from mailcubby.daemon.state.database import DamagedError, Database, among, or_update
+from mailcubby.daemon.state.database import AMONG, DamagedError, Database, among, or_update
 from mailcubby.daemon.state.decisions import KEPT_FOR, Decisions
 from mailcubby.daemon.state.journal import OPEN, Journal
 from mailcubby.daemon.state.runs import Runs
@@ -27,7 +27,6 @@ IS_WAITING = "standing = 'waiting' AND presence = 0"
 IS_STILL = f"NOT EXISTS (SELECT 1 FROM journal WHERE copy = copies.id AND +{OPEN})"
 
 _OR_UPDATE = or_update("id", Copy.__struct_fields__[2:])
-_AMONG = "(SELECT value FROM json_each(?))"
 _AT_ONCE = 500  # fingerprints in one query
 
 
@@ -99,14 +98,14 @@ class Ledger:
         return next(iter(self._copies("id = ?", copy_id)), None)
 
     def copies(self, ids: Iterable[int]) -> dict[int, Copy]:
-        return {copy.id: copy for copy in self._copies(f"id IN {_AMONG}", among(ids))}
+        return {copy.id: copy for copy in self._copies(f"id IN {AMONG}", among(ids))}
 
     def message(self, copy: Copy) -> Message:
         return self.content.of([copy])[0]
 
     def at(self, folder: str, epoch: int, keys: Iterable[Key]) -> list[Copy]:
         return self._copies(
-            f"presence = 0 AND folder = ? AND epoch = ? AND key IN {_AMONG}", folder, epoch, among(keys)
+            f"presence = 0 AND folder = ? AND epoch = ? AND key IN {AMONG}", folder, epoch, among(keys)
         )
 
     def flags(self, folder: str) -> dict[Key, int]:
@@ -208,7 +207,7 @@ class Ledger:
         self._db.insert("copies", [astuple(copy) for copy in copies], _OR_UPDATE)
 
     def mark_missing(self, folder: str, epoch: int, keys: Iterable[Key]) -> None:
-        place = f"folder = ? AND epoch = ? AND key IN {_AMONG}"
+        place = f"folder = ? AND epoch = ? AND key IN {AMONG}"
         self._db.run(
             f"UPDATE copies SET presence = 1 WHERE presence = 0 AND {place}", folder, epoch, among(keys)
         )

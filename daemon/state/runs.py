@@ -10,6 +10,8 @@ from mailcubby.core.filing.verdict import Purpose
 from mailcubby.core.organize.scheme import Scheme
 from mailcubby.daemon.state.database import Database, among
 
+LAPSED = "its command was stopped"
+
 
 class Stage(StrEnum):
     NEW = "new"  # its folders are still to be made

@@ -6,7 +6,7 @@ import msgspec
 
 from mailcubby.core.filing.listing import Key
 from mailcubby.core.message.records import SentMail
-from mailcubby.daemon.state.database import Database, among
+from mailcubby.daemon.state.database import AMONG, Database, among
 
 _RECIPIENTS = 30  # whoever is further down a circular is no correspondent
 
@@ -22,7 +22,7 @@ class Sent:
 
     def save_versions(self, versions: Versions) -> None:
         self._db.put("sent", msgspec.json.encode(versions))
-        self._db.run("DELETE FROM sent WHERE folder NOT IN (SELECT value FROM json_each(?))", among(versions))
+        self._db.run(f"DELETE FROM sent WHERE folder NOT IN {AMONG}", among(versions))
 
     def keys(self, folder: str) -> set[Key]:
         return {key for (key,) in self._db.stream("SELECT DISTINCT key FROM sent WHERE folder = ?", folder)}

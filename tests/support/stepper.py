@@ -20,6 +20,17 @@ def teach(owner, count=12, **topics):
     return {folder: owner.fill(folder, samples(topic, count)) for folder, topic in topics.items()}
 
 
+def request_to_move(operations, copy_id, folder):
+    [request], refusals = operations.to_move([(copy_id, folder)])
+    assert not refusals
+    return request
+
+
+def carried_out(operations, requests):
+    """As a command does it. Returns the report."""
+    return operations.finish(operations.submit(requests, attended=True))
+
+
 class Stepper:
     def __init__(self, owner, mode=Mode.FILE, **settings):
         self._owner, self._mode, self._cycle = owner, mode, None

@@ -13,6 +13,7 @@ from tests.support.owner import FLAGGED
 from tests.support.page import LATENCY, account, arrive, backlog, learned, row, settle
 from tests.support.proxy import ALWAYS
 from tests.support.samples import sample, samples
+from tests.support.stepper import request_to_move
 from tests.support.waiting import eventually
 
 on_imap = pytest.mark.parametrize("owner", ["pymap"], indirect=True)
@@ -253,7 +254,7 @@ def test_moves_that_a_stopped_page_left_in_the_journal_are_shown_and_made(owner,
     [letter] = backlog(owner, "bills")
     config = learned(owner)
     [copy] = account(config).locate(letter)
-    account(config).submit([account(config).to_move(copy.id, "Work")])
+    account(config).submit([request_to_move(account(config), copy.id, "Work")])
     expect(visit(config).locator("#latest.done")).to_contain_text("from before the page was started")
     assert owner.where(letter) == ["Work"]
 

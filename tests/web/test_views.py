@@ -17,7 +17,7 @@ from tests.support.owner import READ
 from tests.support.page import account, backlog, learned, row, settle
 from tests.support.proxy import ALWAYS
 from tests.support.samples import sample, samples
-from tests.support.stepper import Stepper
+from tests.support.stepper import Stepper, carried_out
 from tests.support.waiting import eventually
 
 VIEWS = (
@@ -125,7 +125,7 @@ def test_the_figures_are_those_of_status_and_each_tile_lists_what_it_counts(owne
     config = learned(owner)
     decided(owner, *samples("bills", 3), *samples("odd", 2), code(), mode=Mode.DRY_RUN)
     decided(owner)
-    account(config).carry_out(account(config).to_sort()[0])
+    carried_out(account(config), account(config).to_sort()[0])
     week = json.loads(mailcubby(config, "status", "--json").stdout)["accounts"]["me"]["week"]
     assert (week["filed"], week["stayed"], len(owner.messages("Work"))) == (3, 2, 22)
 

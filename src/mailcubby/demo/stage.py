@@ -60,9 +60,8 @@ class Stage:
             self.server.add_user(ACCOUNT, password)
             self._client = IMAPClient(HOST, self.server.port, ssl=False, timeout=PATIENCE)
             stack.callback(self._client.shutdown)
-            self._client.socket().setsockopt(
-                socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
-            )  # else 40 ms an APPEND
+            # Or each APPEND would take 40 ms.
+            self._client.socket().setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._client.login(ACCOUNT, password)
 
             self.config_path = _write_config(directory, self.server.port, password, self._after_reading)

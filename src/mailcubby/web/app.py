@@ -8,7 +8,7 @@ from jinja2 import StrictUndefined
 from werkzeug.exceptions import HTTPException
 
 from mailcubby.core.filing.verdict import percent
-from mailcubby.core.text import counted, printable
+from mailcubby.core.text import capitalised, counted, printable
 from mailcubby.daemon.api.choices import WORTH_SHOWING
 from mailcubby.daemon.api.phrases import wait_end
 from mailcubby.report import words as report_words
@@ -76,7 +76,7 @@ def _set_up_templates(app: Flask, site: Site, guard: Guard) -> None:
         percent=report_words.percent,
         number=report_words.number,
         counted=counted,
-        sentence=words.sentence,
+        sentence=capitalised,
         grounds=words.grounds,
         treatment=words.treatment,
         read_share=words.read_share,

@@ -13,11 +13,11 @@ from msgspec import Struct
 from werkzeug.exceptions import Conflict
 
 from mailcubby.core.errors import MailcubbyError
-from mailcubby.core.text import counted
+from mailcubby.core.text import capitalised, counted
 from mailcubby.daemon.api import insights
 from mailcubby.daemon.api.picks import Refusal
 from mailcubby.web.account import Account
-from mailcubby.web.words import quoted, sentence
+from mailcubby.web.words import quoted
 
 MOST_DETAILS = 20
 TAKEN_BACK_SECONDS = 6  # for so long it is said that an action was taken back
@@ -99,7 +99,7 @@ class Action:
         if not refusals:
             return Notice(self.number, "done", self.done, remarks, None, self.turn, self.row)
         text = f"{counted(len(refusals), 'message')} could not be moved{' back' * bool(self.undoes)}."
-        details = [f"{sentence(quoted(each.subject))}: {each.reason}" for each in refusals[:MOST_DETAILS]]
+        details = [f"{capitalised(quoted(each.subject))}: {each.reason}" for each in refusals[:MOST_DETAILS]]
         if len(refusals) > MOST_DETAILS:
             details.append(f"And {len(refusals) - MOST_DETAILS:,} more.")
         text = f"Moved {counted(moved, 'message')}. {text}" if moved else text

@@ -44,10 +44,6 @@ def prose(message: str) -> Markup:
     return Markup().join(Markup("<code>%s</code>") % part if n % 2 else part for n, part in enumerate(parts))
 
 
-def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def quoted(subject: str | None) -> str:
     if not subject:
         return "a message" if subject is None else "a message with no subject"

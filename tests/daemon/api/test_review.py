@@ -12,6 +12,7 @@ from mailcubby.daemon.api.learned import Learner
 from mailcubby.daemon.api.operations import Operations
 from mailcubby.daemon.api.review import Review
 from tests.support.samples import sample, samples
+from tests.support.stepper import carried_out, request_to_move
 
 
 @pytest.fixture
@@ -73,7 +74,9 @@ def test_a_list_is_one_group_whoever_writes_to_it(owner):
 def test_a_group_that_has_grown_since_it_was_shown_is_not_moved(owner):
     owner.fill("INBOX", samples("bills", 4))
     operations, review = review_of(owner)
-    run = operations.submit([operations.to_move(min(it.copy.id for it in review.messages(1, 9)[1]), "work")])
+    run = operations.submit(
+        [request_to_move(operations, min(it.copy.id for it in review.messages(1, 9)[1]), "work")]
+    )
     _, [group] = review.groups(1, 25)
     pick = picks.Pick(group.newest.copy.id, group.newest.copy.fingerprint, "INBOX", "bills", group.batch)
     assert len(picks.plan(operations, Catalogue(), [pick]).requests) == 3
@@ -100,7 +103,7 @@ def test_a_move_that_is_taken_back_does_not_colour_its_own_suggestion(owner):
     operations, _ = review_of(owner)
     review = Review(operations, learner := Learner(operations.paths), Catalogue())
     _, [before] = review.messages(1, 1)
-    slip = operations.carry_out([operations.to_move(before.copy.id, "work")])
+    slip = carried_out(operations, [request_to_move(operations, before.copy.id, "work")])
     learner.catch_up()
     operations.finish(operations.take_back(slip.run.id))
     assert review.messages(1, 1)[1][0].choices == before.choices

@@ -38,9 +38,8 @@ def state(owner, daemon):
 
 
 def move(daemon, raw, source, target, **options):
-    request = daemon.operations.to_move(
-        daemon.copy_of(raw, source).id, target, is_new="new_folders" in options
-    )
+    wish = daemon.copy_of(raw, source).id, target
+    [request], _ = daemon.operations.to_move([wish], new_folders=options.get("new_folders", ()))
     return daemon.operations.submit([request], **options)
 
 

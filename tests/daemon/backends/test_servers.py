@@ -217,9 +217,7 @@ def test_an_interrupted_first_start_resumes_and_files_only_what_came_since(
     assert daemon.step().lessons() == TAUGHT
     assert owner.where(new) == ["Bills"]
     assert [each.raw for each in owner.messages("INBOX")] == backlog
-    assert (
-        len(proxy.sent("FETCH", b"BODY.PEEK[]")) == 44 / 4 + 2 + 1
-    )  # the two that were cut, and the new one
+    assert len(proxy.sent("FETCH", b"BODY.PEEK[]")) == 44 / 4 + 2 + 1  # two were cut, and one is new
 
 
 def test_200000_uids_with_gaps_are_listed(new_owner, tmp_path):

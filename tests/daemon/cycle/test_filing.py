@@ -12,7 +12,7 @@ from mailcubby.core.times import DAY, WEEK
 from mailcubby.daemon.cycle.cycle import Mode
 from tests.support.owner import ANSWERED, DELETED, DRAFT, FLAGGED, READ, Stored
 from tests.support.samples import sample, samples
-from tests.support.stepper import teach
+from tests.support.stepper import carried_out, teach
 
 
 @pytest.fixture
@@ -216,7 +216,7 @@ def test_an_account_can_tag_instead_of_moving_and_undo_that(owner, daemon):
     assert [(each.raw, each.flags) for each in owner.messages("INBOX")] == [(mail, {"B&APw-ro_bills"})]
     daemon.crash()
     requests, _ = daemon.operations.to_undo(daemon.decisions())
-    assert len(daemon.operations.carry_out(requests).done) == 1
+    assert len(carried_out(daemon.operations, requests).done) == 1
     assert [each.flags for each in owner.messages("INBOX")] == [frozenset()]
 
 

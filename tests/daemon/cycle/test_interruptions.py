@@ -11,6 +11,7 @@ from mailcubby.core.times import DAY
 from tests.support.owner import DELETED, DRAFT, FLAGGED, READ, Stored
 from tests.support.proxy import ALWAYS
 from tests.support.samples import sample
+from tests.support.stepper import carried_out
 
 HIDDEN = {"move": (), "uidplus": ("MOVE",), "neither": ("MOVE", "UIDPLUS")}
 TO_BILLS = (Rule(sender="billing@*", file="Bills"),)
@@ -86,7 +87,7 @@ def test_an_undo_broken_half_way_is_finished_and_the_mail_stays(set_up, command)
     daemon.step().crash()
     requests, _ = daemon.operations.to_undo(daemon.decisions())
     proxy.cut(command, after=True)
-    assert daemon.operations.carry_out(requests).trouble
+    assert carried_out(daemon.operations, requests).trouble
     assert daemon.settle().lessons() == {"INBOX": 1}
     assert owner.where(mail) == ["INBOX"]
 

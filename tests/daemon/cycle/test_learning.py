@@ -140,9 +140,7 @@ def test_renumbered_folders_double_nothing_and_refile_nothing(new_owner, proxy_f
     proxy.rewrite(rb"UIDVALIDITY \d", b"UIDVALIDITY 2")
     proxy.clear_notes()
     new = owner.deliver(sample("travel"))
-    unknown = owner.deliver(
-        sample("travel"), received=time.time() - DAY
-    )  # as if a migration had rewritten it
+    unknown = owner.deliver(sample("travel"), received=time.time() - DAY)  # as a migration rewrites it
     assert daemon.step().lessons() == TAUGHT
     assert [owner.where(raw) for raw in (backlog, unknown, new)] == [["INBOX"], ["INBOX"], ["Travel"]]
     assert [each.line.count(b",") for each in proxy.sent("FETCH", b"BODY.PEEK[]")] == [1]  # just those two

@@ -13,6 +13,7 @@ from tests.support.mbsync import Mbsync
 from tests.support.owner import DELETED, READ
 from tests.support.proxy import ALWAYS
 from tests.support.samples import sample, samples
+from tests.support.stepper import request_to_move
 
 RULES = (Rule(sender="billing@*", file="Bills"), Rule(sender="ann@*", file="Work"))
 
@@ -129,7 +130,7 @@ def test_waiting_mail_that_is_moved_read_and_taken_back_waits_from_then(owner, d
     daemon.configure(rules=RULES, when="read")
     mail = owner.deliver(sample("bills"))
     daemon.step().skip(DAY)
-    report = daemon.carry_out([daemon.operations.to_move(daemon.copy_of(mail).id, "Work")])
+    report = daemon.carry_out([request_to_move(daemon.operations, daemon.copy_of(mail).id, "Work")])
     owner.set_flags(mail, "Work", [READ])
     daemon.step().take_back(report)
     assert owner.where(mail) == ["INBOX"]

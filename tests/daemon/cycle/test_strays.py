@@ -4,11 +4,11 @@ import time
 
 import pytest
 
-from mailcubby.core.errors import MailcubbyError
 from mailcubby.core.filing.rules import Rule
 from mailcubby.daemon.backends.imap.mailbox import ImapMailbox
 from tests.support.owner import DELETED
 from tests.support.samples import sample, samples
+from tests.support.stepper import request_to_move
 
 TO_BILLS = (Rule(sender="billing@*", file="Bills"),)
 
@@ -104,7 +104,7 @@ def test_no_request_puts_a_message_beside_its_copy(owner, stepper):
     daemon = stepper(owner, rules=TO_BILLS).step()
     filed, left = owner.deliver(sample("bills")), owner.deliver(sample("family"))
     daemon.step()
-    late = daemon.operations.to_move(daemon.copy_of(left).id, "Bills")
+    late = request_to_move(daemon.operations, daemon.copy_of(left).id, "Bills")
     undo, _ = daemon.operations.to_undo(daemon.decisions())
     owner.copy(filed, "Bills", "INBOX")
     owner.copy(left, "INBOX", "Bills")
@@ -114,8 +114,8 @@ def test_no_request_puts_a_message_beside_its_copy(owner, stepper):
         "a copy is already in INBOX",
     ]
     assert owner.where(filed) == owner.where(left) == ["Bills", "INBOX"]
-    with pytest.raises(MailcubbyError, match="already in Bills"):
-        daemon.operations.to_move(daemon.copy_of(left).id, "Bills")
+    copy = daemon.copy_of(left).id
+    assert daemon.operations.to_move([(copy, "Bills")]) == ([], {copy: "a copy is already in Bills"})
 
 
 @pytest.mark.parametrize("step", ["reading.read_closely", "decide.need_of"])
