@@ -54,6 +54,7 @@ def know(
 ) -> Knowledge | None:
     """None if no lesson says where anything belongs. In judging the backlog, none of it means "stay"."""
     table, rest, names = lessons.counting(), backlog.counting(), list(lessons.folders)
+    spared = lessons.spared
     if INBOX in lessons.folders and len(table.sent):
         inbox = lessons.folders[INBOX].number
         if is_for_backlog:
@@ -61,5 +62,6 @@ def know(
         else:
             is_unsorted = unsorted(table, inbox)
         if np.any(is_unsorted):
+            spared -= int(np.count_nonzero(is_unsorted[::-1][:spared]))  # or the bounds would move with each
             table, rest = table.only(~is_unsorted), rest.joined(table.only(is_unsorted))
-    return Knowledge(table, rest, names, lessons.spared, previous) if len(table.sent) else None
+    return Knowledge(table, rest, names, spared, previous) if len(table.sent) else None
