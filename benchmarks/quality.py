@@ -49,7 +49,7 @@ class Backlog(NamedTuple):
     precision: float
 
 
-class Fitful(NamedTuple):
+class Sorted(NamedTuple):
     cleared: float
     precision: float
 
@@ -166,13 +166,12 @@ def sort_thin(mail: Sequence[Lesson], pick: Callable[[list[int]], list[int]]) ->
     return outcomes, sum(map(len, own)) - len(picked)
 
 
-def score_fitful(mail: Sequence[Lesson]) -> Fitful:
-    """`sort` for an owner who has filed a third of her mail, whatever its kind, and left the rest."""
-    shuffled = Random(0).sample(mail, len(mail))
-    filed, rest = shuffled[: len(mail) // 3], shuffled[len(mail) // 3 :]
+def score_third(mail: Sequence[Lesson]) -> Sorted:
+    """`sort` for an owner who has filed the first third of these messages, and left the rest."""
+    filed, rest = mail[: len(mail) // 3], mail[len(mail) // 3 :]
     moved = moves(taught([*filed, *left(rest, by_size(mail))]), rest, backlog=True)
     outcomes = [to == each.folder for each, to in zip(rest, moved, strict=True) if to]
-    return Fitful(100 * sum(outcomes) / len(rest), 100 * mean(outcomes or [1]))
+    return Sorted(100 * sum(outcomes) / len(rest), 100 * mean(outcomes or [1]))
 
 
 def table(rows: Mapping[str, NamedTuple]) -> str:
@@ -186,7 +185,8 @@ def table(rows: Mapping[str, NamedTuple]) -> str:
 def measures(name: str, boxes: Mapping[str, Sequence[Lesson]]) -> dict[str, NamedTuple]:
     mail, foreign = boxes[name], boxes[strangers_for(name)]
     rows: dict[str, NamedTuple] = {"Lived with": score_lived(mail), "Backlog": score_backlog(mail)}
-    rows["A third filed"] = score_fitful(mail)
+    orders = {"oldest": mail, "newest": mail[::-1], "random": Random(0).sample(mail, len(mail))}
+    rows |= {f"A third filed, {which}": score_third(order) for which, order in orders.items()}
     if name != MODERN:
         rows |= {"Whole": score(mail, foreign), "Thinned": score(thinned(mail), foreign)}
     return rows

@@ -39,7 +39,9 @@ class Said(NamedTuple):
 
 
 class Matches(NamedTuple):
-    now: Ints  # for each message its time, or that of the last lesson if it came later
+    # For each message the time of the lesson before it; in a backlog that is older than all, of the first.
+    # So years in which nothing was filed do not make every folder look disused.
+    now: Ints
     said: Said
     known: Said  # only the tokens that speak
     heard: Ints  # for each of those, through how many lessons
@@ -61,7 +63,7 @@ class Matches(NamedTuple):
 
 
 def match(index: Index, background: Background, questions: Questions) -> Matches:
-    (values, counts, _), times, places, limits, _ = questions
+    (values, counts, _), times, places, limits, is_backlog = questions
     tokens = values.astype(np.int64)
     message: Ints = np.arange(len(counts)).repeat(counts)
     fields, limit = tokens >> HASH_BITS, limits.repeat(counts)
@@ -89,8 +91,9 @@ def match(index: Index, background: Background, questions: Questions) -> Matches
     message_folder = index.folders.take(lessons)
     message_folder += (known.message * len(index.names)).repeat(heard)
     postings -= (place - 1).repeat(heard)
+    now = np.minimum(times, index.taught[np.maximum(places, 1) - 1])
     return Matches(
-        now=np.minimum(times, index.taught[limits - 1]),
+        now=np.maximum(now, index.taught[0]) if is_backlog else now,
         said=said,
         known=known,
         heard=heard,

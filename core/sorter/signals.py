@@ -83,7 +83,7 @@ def weigh(index: Index, background: Background, questions: Questions) -> tuple[C
         "folder is inbox": chosen == index.inbox,
         "mailbox nearest": np.log(cheap["neighbours nearest"].max(axis=1, keepdims=True) + 0.05),
         "mailbox likeness": own["template likeness"].max(axis=1, keepdims=True),
-        "mailbox silence": np.log1p(np.minimum((questions.times[:, None] - now) / DAY, 180) / 3),
+        "mailbox silence": np.log1p(np.minimum(np.abs(questions.times[:, None] - now) / DAY, 180) / 3),
         "mailbox size": np.log(np.minimum(limits, 300)),
         "mailbox youth": np.exp(np.maximum(now - index.taught[0], 0) / (-10 * DAY)),
         "mailbox few folders": np.log1p(1 / exists.sum(axis=1, keepdims=True)),

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.quality import taught
+from benchmarks.quality import left, taught
 from mailcubby.core.sorter import bounds
 from mailcubby.core.sorter.records import Strength
 from mailcubby.core.sorter.sorter import Sorter
@@ -110,3 +110,15 @@ def test_a_lean_sorter_holds_less_and_answers_the_same_until_it_says_that_it_can
     assert compared > 5
     assert full.is_complete
     assert not lean.is_complete
+
+
+def test_mail_that_piles_up_unsorted_undoes_no_work(mail, monkeypatch):
+    monkeypatch.setattr(bounds, "WHOLE", 60)
+    monkeypatch.setattr(bounds, "STRIDE", 32)
+    filed = [replace(each, strength=Strength.PLAIN) for each in mail if each.folder != "INBOX"]
+    sorter = taught([*filed[:224], *left(filed[224:354], {each.folder for each in filed})])
+    sorter.prepare()
+    for lesson in filed[354:374]:
+        change(sorter, Sorter.add, replace(lesson, folder="INBOX"))
+    index = sorter._known(backlog=False).index
+    assert index.inherited == len(index)

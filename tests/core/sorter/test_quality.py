@@ -1,5 +1,6 @@
 """Guards the figures in docs/quality.md. Each floor lies a little under what is measured there."""
 
+from datetime import UTC, datetime
 from functools import cache
 from statistics import mean
 
@@ -9,7 +10,10 @@ from msgspec.structs import replace
 from benchmarks import quality
 from benchmarks.quality import moves, taught
 from mailcubby.core.evaluation.replay import evaluate
+from mailcubby.core.message.parse import read_features
+from mailcubby.core.sorter.records import Lesson
 from mailcubby.core.times import DAY
+from mailcubby.demo.invented import mailbox
 
 
 @pytest.fixture(scope="module")
@@ -70,3 +74,14 @@ def test_a_backlog_stops_no_filing_and_is_sorted_only_where_that_is_right(read, 
     assert row.precision >= 95, row
     assert row.cleared >= cleared, row
     assert min(row.behind_100, row.behind_400) >= behind, row
+
+
+def test_a_backlog_is_sorted_though_it_lies_years_from_any_lesson():
+    end = datetime(2026, 6, 1, tzinfo=UTC)
+    invented = [each for each in mailbox(0, days=3000, per_day=0.8, end=end) if each.folder != "Sent"]
+    mail = [Lesson(read_features(each.raw), each.folder, int(each.received.timestamp())) for each in invented]
+    stopped, with_one_drag_today, began_lately = mail, [mail[-1], *mail[:-1]], mail[::-1]
+    for order in (stopped, with_one_drag_today, began_lately):
+        row = quality.score_third(order)
+        assert row.cleared > 80
+        assert row.precision > 99
