@@ -40,6 +40,9 @@ class Mode(Enum):
     LOOK = auto()  # only learn
 
 
+_DAEMONS, _COMMANDS = (Mode.FILE, Mode.DRY_RUN), (Mode.ON_REQUEST, Mode.LOOK)
+
+
 class Cycle:
     """A context manager, for the holder of the account's lock."""
 
@@ -119,7 +122,7 @@ class Cycle:
             pass
         is_rereading = self._reread(whole_inbox=is_asked)
         if not is_rereading or self.model.lag(self.ledger) > REREAD_UNLEARNED:
-            keep_house(self.ledger, self.model, int(self._clock()))
+            keep_house(self.ledger, self.model, int(self._clock()), expects_mail=self.mode in _DAEMONS)
         if asked != database.get("answered"):
             database.put("answered", asked)
         rest = self._rest()
@@ -179,7 +182,7 @@ class Cycle:
     def _may_file(self) -> bool:
         """A synced Maildir is filed in only between two syncs: a phone's changes would be lost or doubled."""
         is_unsynced = self.mode is Mode.FILE and self.mailbox.needs_sync and not self._account.sync_command
-        return not (self.mode in (Mode.ON_REQUEST, Mode.LOOK) or is_unsynced or self._paths.is_paused)
+        return not (self.mode in _COMMANDS or is_unsynced or self._paths.is_paused)
 
     def _sync(self) -> None:
         try:
@@ -201,9 +204,7 @@ class Cycle:
             while whole_inbox and (copies := self.ledger.outdated(REREAD_AT_ONCE, inbox_only=True)):
                 self._observer.read_again(self._look.view, copies)
                 self._heartbeat()
-            if self.mode in (Mode.ON_REQUEST, Mode.LOOK) or not (
-                copies := self.ledger.outdated(REREAD_AT_ONCE)
-            ):
+            if self.mode in _COMMANDS or not (copies := self.ledger.outdated(REREAD_AT_ONCE)):
                 return False
             self._observer.read_again(self._look.view, copies)
         except RefusedError:

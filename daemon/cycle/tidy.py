@@ -17,10 +17,11 @@ def mind_the_clock(ledger: Ledger, now: int) -> None:
             ledger.database.put("tidied", now - DAY - 1)
 
 
-def keep_house(ledger: Ledger, model: Model, now: int) -> None:
+def keep_house(ledger: Ledger, model: Model, now: int, *, expects_mail: bool) -> None:
     """Learn now, so that the next message does not wait for it, and tidy up once a day."""
-    database = ledger.database
-    model.sorter(ledger).prepare()
+    database, sorter = ledger.database, model.sorter(ledger)
+    if expects_mail:
+        sorter.prepare()
     tidied = database.get("tidied") or 0
     is_due = now - tidied > DAY
     if model.unsaved > (0 if is_due else UNSAVED_CHANGES):
