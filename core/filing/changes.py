@@ -40,7 +40,8 @@ def compare(known: Mapping[Key, int], listing: Listing) -> Difference:
     missing = [key for key in known if key not in present]
     if listing.vanished is not None:
         spans = sorted(listing.vanished, key=lambda span: span.start)
-        missing = [key for key in missing if key in listing.flags or _is_within(int(key), spans)]
+        named = {*listing.flags, *listing.gone}
+        missing = [key for key in missing if key in named or _is_within(int(key), spans)]
     elif listing.windowed and listing.flags:
         oldest_shown = min(map(int, listing.flags))
         missing = [key for key in missing if int(key) >= oldest_shown]

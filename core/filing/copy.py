@@ -53,7 +53,7 @@ class Place(Struct, frozen=True, gc=False):
     key: Key
 
 
-class Story(Struct, frozen=True):
+class Story(Struct, frozen=True, gc=False):
     """The fields of a copy that a move changes, and that taking the move back restores."""
 
     standing: Standing

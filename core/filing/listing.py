@@ -22,6 +22,7 @@ class Listing(Struct, frozen=True):
     vanished: Sequence[range] | None = None
     next_key: int | None = None  # UIDNEXT: whatever arrives later has at least this UID
     stranded: Sequence[Key] = ()  # in a folder that the sync has dropped, and never sent to the server
+    gone: Sequence[Key] = ()  # beside `vanished`, where keys are no UIDs
 
 
 class Download(Struct, frozen=True, gc=False):

@@ -34,7 +34,7 @@ class Step(StrEnum):
     FAILED = "failed"
 
 
-class Move(Struct, frozen=True, array_like=True):
+class Move(Struct, frozen=True, array_like=True, gc=False):
     """The fields are the journal's columns, in order."""
 
     id: int | None  # given by the journal

@@ -16,7 +16,7 @@ from mailcubby.core.sorter.records import Prediction, is_sure
 from mailcubby.core.text import folded
 
 
-class Verdict(Struct, frozen=True, kw_only=True):
+class Verdict(Struct, frozen=True, kw_only=True, gc=False):
     folder: str | None  # where it goes, now or after its wait; None if it stays
     reason: str
     best: str | None = None  # the sorter's likeliest folder

@@ -13,6 +13,8 @@ from mailcubby.daemon.state.paths import Paths
 OFFLINE_PATIENCE = 10.0  # seconds for a daemon that is offline to get through
 STALL_PATIENCE = 120.0  # seconds without any progress
 
+_ASK_EVERY = 0.2  # seconds: counting a large run's moves takes a while
+
 Progress = Callable[[int, int], None]
 
 
@@ -51,15 +53,17 @@ def see_to(
 def _run_here(
     account: Account, paths: Paths, is_done: Callable[[Ledger], bool], progress: Progress, *, looks_only: bool
 ) -> None:
-    from mailcubby.daemon.cycle.cycle import (
-        Cycle,  # brings numpy, which is not needed beside a daemon
-        Mode,
-    )
+    # It brings numpy, which is not needed beside a daemon.
+    from mailcubby.daemon.cycle.cycle import Cycle, Mode
+
+    asked_at = 0.0
 
     def tell(done: int, total: int) -> None:
+        nonlocal asked_at
         progress(done, total)
-        if not (total or looks_only):  # between two groups of moves
+        if not (total or looks_only) and time.monotonic() > asked_at + _ASK_EVERY:  # between groups of moves
             is_done(cycle.ledger)
+            asked_at = time.monotonic()
 
     with Cycle(account, paths, Mode.LOOK if looks_only else Mode.ON_REQUEST, progress=tell) as cycle:
         rest = cycle.run()

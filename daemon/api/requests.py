@@ -11,7 +11,7 @@ from mailcubby.core.message.records import Envelope
 from mailcubby.daemon.state.runs import Run
 
 
-class Request(Struct, frozen=True):
+class Request(Struct, frozen=True, gc=False):
     """A move to show the user, and then perhaps to make."""
 
     move: Move
@@ -37,7 +37,7 @@ class Fate(StrEnum):
     FAILED = "failed"
 
 
-class Result(Struct, frozen=True):
+class Result(Struct, frozen=True, gc=False):
     request: Request
     state: Fate
     problem: str | None = None  # why it failed, or why it is still pending

@@ -25,7 +25,8 @@ from mailcubby.daemon.state.ledger import Ledger
 from mailcubby.daemon.state.model import Model
 from mailcubby.daemon.state.paths import Paths
 
-MOVES_BETWEEN_LOOKS = 1000  # or a quarter of those wanted, so that a large run does not take many looks
+# A quarter of the moves that are wanted, so that a large run takes neither many looks nor much memory.
+MOVES_BETWEEN_LOOKS = range(1000, 20_000)
 REREAD_AT_ONCE = 500  # messages between two looks
 REREAD_UNLEARNED = 10_000  # while mail is reread, the sorter catches up only after so many changes
 _REREAD_PAUSE = 0.1
@@ -159,7 +160,7 @@ class Cycle:
 
     def _move(self, recorder: Recorder, look: Look) -> bool:
         journal = self.ledger.journal
-        limit = max(MOVES_BETWEEN_LOOKS, journal.count_open() // 4)
+        limit = min(max(MOVES_BETWEEN_LOOKS.start, journal.count_open() // 4), MOVES_BETWEEN_LOOKS.stop)
         wanted = journal.wanted(limit, int(self._clock()), with_filings=self._may_file())
         if wanted and self._account.sync_command and not self._is_synced:
             self._sync()  # so that what the owner has done elsewhere is seen first

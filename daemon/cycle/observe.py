@@ -182,7 +182,8 @@ class Observer:
     def _flags_of(self, name: str, listing: Listing) -> dict[Key, int]:
         if listing.vanished is None:
             return self._ledger.flags(name)
-        changed = {copy.key: copy.flags for copy in self._ledger.at(name, listing.epoch, listing.flags)}
+        named = self._ledger.at(name, listing.epoch, [*listing.flags, *listing.gone])
+        changed = {copy.key: copy.flags for copy in named}
         return changed | self._ledger.flags_within(name, listing.epoch, listing.vanished)
 
     def _old_mail(self, record: Watched, listing: Listing, difference: Difference) -> OldMail:

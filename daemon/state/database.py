@@ -4,7 +4,7 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -122,17 +122,14 @@ class Database:
         with self._failures:
             self._sql.executemany(statement, rows)
 
-    def insert(self, table: str, rows: Sequence[Sequence[object]], on_conflict: str = "") -> None:
+    def insert(self, table: str, rows: Iterable[Sequence[object]], on_conflict: str = "") -> None:
         """Many rows to a statement, which takes half as long as a statement for each."""
-        if not rows:
-            return
-        slots, whole = f"({','.join('?' * len(rows[0]))})", len(rows) - len(rows) % _ROWS_AT_ONCE
-        for size, some in ((_ROWS_AT_ONCE, rows[:whole]), (1, rows[whole:])):
-            if some:
-                self.run_many(
-                    f"INSERT INTO {table} VALUES {','.join([slots] * size)} {on_conflict}",
-                    [tuple(chain(*some[start : start + size])) for start in range(0, len(some), size)],
-                )
+        rows = iter(rows)
+        while some := list(islice(rows, _ROWS_AT_ONCE)):
+            size = len(some) if len(some) == _ROWS_AT_ONCE else 1  # so that there are only two to prepare
+            slots = ",".join([f"({','.join('?' * len(some[0]))})"] * size)
+            values = [tuple(chain(*some[start : start + size])) for start in range(0, len(some), size)]
+            self.run_many(f"INSERT INTO {table} VALUES {slots} {on_conflict}", values)
 
     def rows(self, query: str, *values: object) -> list[Any]:
         with self._failures:

@@ -31,13 +31,13 @@ class Journal:
         self._db = database
 
     def add(self, moves: Iterable[Move]) -> None:
-        self._db.insert("journal", [_row(move) for move in moves])
+        self._db.insert("journal", map(_row, moves))
 
     def save(self, moves: Iterable[Move]) -> None:
         self._db.run_many(_UPDATE, [_row(move) for move in moves])
 
-    def _moves(self, condition: str, *values: object) -> list[Move]:
-        rows = [*map(list, self._db.rows(f"SELECT * FROM journal WHERE {condition}", *values))]
+    def _moves(self, condition: str, *values: object, columns: str = "*") -> list[Move]:
+        rows = [*map(list, self._db.stream(f"SELECT {columns} FROM journal WHERE {condition}", *values))]
         for column, decoder in _JSON.items():
             for row in rows:
                 row[column] = decoder.decode(row[column])
@@ -70,7 +70,10 @@ class Journal:
         return self._moves("step IN ('begun', 'sent', 'refused', 'awaited')")
 
     def of_run(self, run: str) -> list[Move]:
-        return self._moves("run = ? ORDER BY id", run)
+        """Without their verdicts, which are most of their size."""
+        return self._moves(
+            "run = ? ORDER BY id", run, columns=", ".join(_COLUMNS).replace("verdict", "'null'")
+        )
 
     def count_open(self, run: str | None = None) -> int:
         query = f"SELECT count(*) FROM journal WHERE {OPEN}"

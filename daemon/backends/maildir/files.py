@@ -1,11 +1,10 @@
-"""The files of one Maildir folder: what their names mean, and how to list and write them safely."""
+"""The files of one Maildir folder: what their names mean, when they change, and how to write them."""
 
 import os
 import re
 import secrets
 import shutil
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -17,12 +16,10 @@ from msgspec import Struct, field
 from mailcubby.core.filing.listing import ANSWERED, DELETED, FLAGGED, SEEN, Key
 
 PARTS = ("new", "cur")  # the way mail travels, so that a scan in this order cannot be overtaken
-SCANS = 5
 SIGNATURE = ".mailcubby"  # in the name of each file that we have moved or written
 
 # "cur/" unique ",U=7,S=1234" ":2," letters. Where a colon is not allowed, programs use ";" or "!".
 _NAME = re.compile(r"(new|cur)/(\d*)(.*?)(,.*?)??(?:([:;!]2,)(.*))?", re.DOTALL)
-_END_OF_KEY = re.compile(r"[,:]|[;!]2,")
 _WRITTEN = re.compile(r"(?:new|cur)/(\d*)")
 _BITS = {"S": SEEN, "F": FLAGGED, "T": DELETED, "R": ANSWERED}
 _YEAR_1990, _DAY = 631_152_000, 86_400
@@ -50,9 +47,9 @@ class Pulse(Struct, frozen=True):
         return text if self.is_settled else f"{text} @{self.taken}"
 
 
-def pulse(folder: Path) -> Pulse:
+def pulse(folder: Path, parts: Sequence[str] = ()) -> Pulse:
     now = time.time_ns()
-    stats = [(folder / part).stat() for part in parts_of(folder)]
+    stats = [(folder / part).stat() for part in parts or parts_of(folder)]
     return Pulse(tuple((stat.st_ino, stat.st_mtime_ns, stat.st_ctime_ns) for stat in stats), now)
 
 
@@ -64,46 +61,6 @@ def epoch(folder: Path) -> int:
 def parts_of(folder: Path) -> tuple[str, ...]:
     """Archives and version control drop an empty new/."""
     return PARTS if os.path.lexists(folder / "new") else ("cur",)
-
-
-def index(folder: Path) -> dict[Key, str]:
-    """Each message's file, as "cur/NAME", by key.
-
-    readdir may show neither name of a file that is renamed meanwhile. So a scan counts only if the folder
-    was still; of a folder that never is, the answer is all that several scans saw.
-    """
-    seen: dict[Key, str] = {}
-    for _ in range(SCANS):
-        before, names = pulse(folder), _scan(folder)
-        if pulse(folder).times == before.times and (before.is_settled or names == seen):
-            return names
-        seen |= names
-    return seen
-
-
-def _scan(folder: Path) -> dict[Key, str]:
-    names: dict[Key, str] = {}
-    namesakes = defaultdict[str, set[str]](set)
-    for part in parts_of(folder):
-        with os.scandir(folder / part) as entries:
-            found = [entry.name for entry in entries if entry.is_file(follow_symlinks=False)]
-        for file_name in found:
-            if file_name[0] != ".":
-                key, name = file_name.partition(":")[0].partition(",")[0], f"{part}/{file_name}"
-                if key[-2:] in (";2", "!2") or not key.isascii():
-                    key = as_text(_END_OF_KEY.split(file_name, 1)[0])
-                if (first := names.setdefault(key, name)) != name:
-                    namesakes[key] |= {first, name}
-    for key, sharing in namesakes.items():
-        # Two names of one file are one message, caught in mid-rename. Two files are two messages.
-        files = {}
-        for name in sorted(sharing):
-            with suppress(FileNotFoundError):
-                files[(folder / name).lstat().st_ino] = name
-        if len(files) > 1:
-            del names[key]
-        names |= {f"{key}/{inode}" if len(files) > 1 else key: name for inode, name in files.items()}
-    return names
 
 
 def as_text(file_name: str) -> str:

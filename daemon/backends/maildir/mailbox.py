@@ -18,6 +18,7 @@ from mailcubby.daemon.backends.maildir import creation, files
 from mailcubby.daemon.backends.maildir.arrival import Arrivals
 from mailcubby.daemon.backends.maildir.files import Name, Pulse
 from mailcubby.daemon.backends.maildir.folders import find_folders, find_inbox
+from mailcubby.daemon.backends.maildir.scan import Scan, scan
 from mailcubby.daemon.backends.maildir.sync import Sync, is_carried, is_mbsyncs, unsent
 from mailcubby.daemon.backends.maildir.tags import translate
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from mailcubby.daemon.backends.maildir.watcher import Watcher
 
 BATCH = 250
+LARGE = 1000  # messages; a smaller folder is listed whole
 TRIES = 6  # at a file that other programs keep renaming
 
 _FINAL = (errno.EACCES, errno.EPERM, errno.EROFS, errno.EDQUOT, errno.ENAMETOOLONG)
@@ -41,7 +43,7 @@ class MaildirMailbox:
         self._paths: dict[str, Path] = {}
         self._inbox_pulse = Pulse(())
         self._watcher: Watcher | None = None
-        self._known: dict[Path, tuple[str, dict[Key, str]]] = {}  # the folders last read: version and names
+        self._scans: dict[Path, Scan] = {}  # of the folders last read, oldest first
 
     def connect(self) -> None:
         self.close()
@@ -52,7 +54,7 @@ class MaildirMailbox:
     def close(self) -> None:
         if self._watcher:
             self._watcher.close()
-        self._watcher, self._known = None, {}
+        self._watcher, self._scans = None, {}
 
     def folders(self, expected: Sequence[str] = ()) -> list[Folder]:
         try:
@@ -95,10 +97,15 @@ class MaildirMailbox:
     def listing(self, folder: str, since: str = "") -> Listing:
         with self._trying(f"list {folder}"):
             path = self._path(folder)
-            epoch, names = files.epoch(path), self._index(path)
-        flags = {key: files.flag_bits(names[key]) for key in files.oldest_first(names)}
-        lost = set(unsent(path, names.values())) if self._sync.has_dropped(folder, path) else None
-        return Listing(epoch, flags, stranded=[key for key in flags if names[key] in lost] if lost else ())
+            epoch, earlier = files.epoch(path), self._scans.get(path)
+            found, is_dropped = self._scan(path), self._sync.has_dropped(folder, path)
+        names, cursor = found.names, f"{epoch} {found.cursor}"
+        if earlier and since == f"{epoch} {earlier.cursor}" and len(names) >= LARGE and not is_dropped:
+            changed, gone = found.since(earlier)
+            return Listing(epoch, _flags(changed), cursor=cursor, vanished=(), gone=gone)
+        flags, lost = _flags(names), set(unsent(path, names.values())) if is_dropped else None
+        stranded = [key for key in flags if names[key] in lost] if lost else ()
+        return Listing(epoch, flags, cursor=cursor, stranded=stranded)
 
     def flags(self, folder: str, epoch: int, keys: Sequence[Key]) -> Mapping[Key, int]:
         with self._trying(f"read flags in {folder}"):
@@ -233,12 +240,12 @@ class MaildirMailbox:
             raise RefusedError(f"{folder} has just been replaced")
         return self._paths[folder]
 
-    def _index(self, path: Path) -> dict[Key, str]:
-        """Two are kept, since dropping twins goes back and forth between two folders."""
-        latest = [(other, known) for other, known in self._known.items() if other != path][-1:]
-        self._known = dict(latest)
-        self._known[path] = files.pulse(path).version, files.index(path)
-        return self._known[path][1]
+    def _scan(self, path: Path) -> Scan:
+        """INBOX's is kept, and two more, since dropping twins goes back and forth between two folders."""
+        self._scans[path] = found = scan(path, self._scans.pop(path, None))
+        for other in [each for each in self._scans if each != self._paths[INBOX]][:-2]:
+            del self._scans[other]
+        return found
 
     def _names(self, path: Path, keys: Sequence[Key]) -> dict[Key, str]:
         def confirm(key: Key, name: str) -> tuple[Key, str]:
@@ -254,11 +261,11 @@ class MaildirMailbox:
         """
         if not keys:
             return
-        if path in self._known:
-            version, names = self._known[path] = self._known.pop(path)  # now the latest
-            is_fresh = version == files.pulse(path).version
+        if known := self._scans.pop(path, None):
+            self._scans[path] = known  # now the latest
+            names, is_fresh = known.names, known.version == files.pulse(path).version
         else:
-            names, is_fresh = self._index(path), True
+            names, is_fresh = self._scan(path).names, True
         for tries_left in reversed(range(TRIES)):
             missed = []
             for key in keys:
@@ -273,7 +280,11 @@ class MaildirMailbox:
                     missed.append(key)
             if not missed:
                 return
-            keys, names, is_fresh = missed, self._index(path), True
+            keys, names, is_fresh = missed, self._scan(path).names, True
+
+
+def _flags(names: Mapping[Key, str]) -> dict[Key, int]:
+    return {key: files.flag_bits(names[key]) for key in files.oldest_first(names)}
 
 
 def _move_file(old: str, new: str) -> None:

@@ -15,6 +15,7 @@ from tests.support.copies import copy
         (Listing(1, {3: 0, 5: 0}, windowed=True), [4], [], [5]),
         (Listing(1, {5: 0}, vanished=[]), [], [], [5]),
         (Listing(1, {2: DELETED}, vanished=[range(4, 2**32), range(1)]), [2, 4], [], []),
+        (Listing(1, {4: SEEN}, vanished=[], gone=[3]), [3], [4], []),
     ],
 )
 def test_the_difference(listing, missing, reflagged, arrived):

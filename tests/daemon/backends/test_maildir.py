@@ -11,7 +11,7 @@ import pytest
 from watchdog.observers import Observer
 
 from mailcubby.core.errors import ConfigError, OfflineError, RefusedError
-from mailcubby.core.filing.listing import FLAGGED, SEEN
+from mailcubby.core.filing.listing import DELETED, FLAGGED, SEEN
 from mailcubby.daemon.backends import find_maildir
 from mailcubby.daemon.backends.maildir import files as maildir_files
 from mailcubby.daemon.backends.maildir import tags as maildir_keywords
@@ -572,3 +572,31 @@ def test_asking_after_many_messages_that_have_gone_costs_no_scan_each(root, mail
     assert len(scans) <= 4
     put(root / "cur/7.a:2,S")
     assert mailbox.flags("INBOX", epoch(mailbox), ["7.a"]) == {"7.a": SEEN}
+
+
+def test_a_large_folder_is_listed_by_its_changes_and_only_a_changed_directory_is_read(
+    root, mailbox, scans, monkeypatch
+):
+    monkeypatch.setattr("mailcubby.daemon.backends.maildir.mailbox.LARGE", 3)
+    for name in ("1.a:2,S", "2.b:2,", "3.c:2,S", "4.d:2,T"):
+        put(root / "cur" / name)
+    eventually(lambda: maildir_files.pulse(root).is_settled)
+    first = mailbox.listing("INBOX")
+
+    put(root / "new/5.e")
+    scans.clear()
+    second = mailbox.listing("INBOX", first.cursor)
+    assert (first.vanished, second.flags, second.gone) == (None, {"4.d": DELETED, "5.e": 0}, [])
+    assert set(scans) == {root / "new"}
+
+    (root / "cur/1.a:2,S").unlink()
+    (root / "cur/2.b:2,").rename(root / "cur/2.b:2,F")
+    third = mailbox.listing("INBOX", second.cursor)
+    assert (third.flags, third.gone) == ({"2.b": FLAGGED, "4.d": DELETED}, ["1.a"])
+
+    whole = mailbox.listing("INBOX", second.cursor)  # as when the third was never recorded
+    assert (whole.vanished, list(whole.flags), whole.cursor) == (
+        None,
+        ["2.b", "3.c", "4.d", "5.e"],
+        third.cursor,
+    )

@@ -17,14 +17,20 @@ numbers = st.integers(0, 1000)
     ("kind", "hide"),
     [
         ("maildir", None),
+        ("maildir by changes", None),
         ("dovecot", ()),
         ("dovecot", ("MOVE",)),
         ("dovecot", ("MOVE", "UIDPLUS")),
         ("cyrus", ()),
     ],
 )
-def test_no_sequence_of_events_loses_doubles_or_mislearns_a_message(new_owner, proxy_for, kind, hide):
+def test_no_sequence_of_events_loses_doubles_or_mislearns_a_message(
+    new_owner, proxy_for, monkeypatch, kind, hide
+):
     filings = []
+    if kind == "maildir by changes":
+        monkeypatch.setattr("mailcubby.daemon.backends.maildir.mailbox.LARGE", 0)
+        kind = "maildir"
 
     class Machine(RuleBasedStateMachine):
         def __init__(self):
