@@ -46,7 +46,7 @@ class Candidates(NamedTuple):
 
 def batch_size(index: Index) -> int:
     """Enough to spread numpy's cost per call, few enough to stay in the processor's cache."""
-    return max(8, min(96, 40_000 // len(index.names)))
+    return max(8, min(96, 40_000 // len(index.names), 2_000_000 // len(index)))
 
 
 def weigh(index: Index, background: Background, questions: Questions) -> tuple[Candidates, Matches]:

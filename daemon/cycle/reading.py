@@ -90,6 +90,7 @@ class Reader(Generic[Label]):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                pipesize=1 << 20,
                 process_group=0,
             )
             _write(self._process.stdin, _job(lot))

@@ -200,9 +200,11 @@ def test_a_message_that_the_server_cannot_send_does_not_stop_the_queue(owner, pr
     assert "1 of its messages cannot be downloaded" in daemon.problems[-1]
 
 
+@pytest.mark.parametrize("aside_from", [1000, 0], ids=["read here", "read by a second process"])
 def test_an_interrupted_first_start_resumes_and_files_only_what_came_since(
-    owner, proxy_for, stepper, monkeypatch
+    owner, proxy_for, stepper, monkeypatch, aside_from
 ):
+    monkeypatch.setattr("mailcubby.daemon.cycle.reading.ASIDE_FROM", aside_from)
     monkeypatch.setattr("mailcubby.daemon.backends.imap.mailbox.BATCH", 4)
     teach(owner)
     backlog = [owner.deliver(raw) for raw in samples("bills", 8)]
