@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from math import ceil
 from select import PIPE_BUF
-from typing import BinaryIO, NoReturn, TypeVar
+from typing import BinaryIO, TypeVar
 
 FEWEST = 200  # items of about 0.1 ms each; for fewer, copying the process costs more than it saves
 
@@ -22,11 +22,7 @@ def in_parts(work: Callable[[Sequence[Item]], Result], items: Sequence[Item], si
     """What the work gives for each run of up to `size` items or so, in order. It must change nothing."""
     count = min(2 * ceil(len(items) / size / 2), len(items), PIPE_BUF)  # even, so that two end together
     parts = [items[len(items) * each // count : len(items) * (each + 1) // count] for each in range(count)]
-    first: list[Result] = []
-    last: list[Result] = []
-    if len(items) >= FEWEST and _may_fork():
-        with suppress(OSError):  # no process or pipe is to be had
-            first, last = _from_both_ends(work, parts)
+    first, last = _from_both_ends(work, parts) if len(items) >= FEWEST and _may_fork() else ([], [])
     return [*first, *map(work, parts[len(first) : count - len(last)]), *last]
 
 
@@ -37,19 +33,18 @@ def _may_fork() -> bool:
 
 def _from_both_ends(work: Callable[[Item], Result], parts: list[Item]) -> tuple[list[Result], list[Result]]:
     """The two meet wherever their speeds bring them, as each part takes a ticket from a pipe."""
+
+    def done(parts: Iterable[Item]) -> Iterator[Result]:
+        return (work(part) for part in parts if os.read(tickets.fileno(), 1))
+
     with ExitStack() as stack:
-        (tickets, office), (answers, answer) = _pipe(stack), _pipe(stack)
-        with office:
-            office.write(bytes(len(parts)))
-
-        def done(parts: Iterable[Item]) -> Iterator[Result]:
-            return (work(part) for part in parts if os.read(tickets.fileno(), 1))
-
-        if not (child := os.fork()):
-            answers.close()
-            _answer(done(reversed(parts)), answer)
-        stack.callback(_end, child)
-        answer.close()
+        try:
+            tickets, office = _pipe(stack)
+            with office:
+                office.write(bytes(len(parts)))
+            answers = _fork(done(reversed(parts)), stack)
+        except OSError:  # no pipe or process is to be had
+            return [], []
         first = list(done(parts))
         try:
             return first, pickle.load(answers)[::-1]
@@ -62,15 +57,24 @@ def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
     return stack.enter_context(os.fdopen(reading, "rb")), stack.enter_context(os.fdopen(writing, "wb"))
 
 
-def _answer(results: Iterator[object], pipe: BinaryIO) -> NoReturn:
-    """None of the program's finalizers, signal handlers or exit hooks may run a second time."""
+def _fork(results: Iterator[object], stack: ExitStack) -> BinaryIO:
+    """The copy draws the results. It runs none of the program's signal handlers, finalizers or exit hooks."""
+    answers, answer = _pipe(stack)
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
     try:
-        gc.disable()
-        signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-        pickle.dump(list(results), pipe)
-        pipe.flush()
+        if not (child := os.fork()):
+            try:
+                gc.disable()
+                answers.close()
+                pickle.dump(list(results), answer)
+                answer.flush()
+            finally:
+                os._exit(0)
+        stack.callback(_end, child)
     finally:
-        os._exit(0)
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    answer.close()
+    return answers
 
 
 def _end(child: int) -> None:

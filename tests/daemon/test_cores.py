@@ -74,8 +74,13 @@ def test_the_parts_of_a_copy_that_fails_are_done_here(alone, monkeypatch, tmp_pa
 
 @pytest.mark.parametrize("position", [0, FEWEST - 1])
 def test_an_error_at_either_end_reaches_the_caller(alone, position):
-    with pytest.raises(ZeroDivisionError):
-        in_parts(lambda some: [1 / (each - position) for each in some], range(FEWEST), 10)
+    def work(items):
+        if position in items:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        in_parts(work, range(FEWEST), 10)
+    assert not signal.pthread_sigmask(signal.SIG_BLOCK, [])
 
 
 @pytest.mark.parametrize("reaping", ["SIG_DFL", "SIG_IGN"])
