@@ -71,7 +71,7 @@ def test_a_script_sets_up_learns_and_tests_without_touching_mail(new_owner, kind
     assert code == 0, output
     assert "file mail in them: Bills, Travel Ignore: Trash" in output
     filed, right = re.search(
-        r"latest 40 messages, it would have filed (\d+) \S+ (\d+) of them", output
+        r"latest 40 messages that you sorted, it would have filed (\d+) \S+ (\d+) of them", output
     ).groups()
     assert int(right) == int(filed) > 20
     assert json.loads(run("status", "--json")[1])["accounts"]["me"]["lessons"] == {"Bills": 40, "Travel": 40}

@@ -58,7 +58,7 @@ def learn(operations: Operations) -> None:
         say("That is too little to test on. It learns more with each message that you file.")
         return
     filing = result.sorter.current
-    latest = f"Of your latest {result.messages:,} messages, it would have filed"
+    latest = f"Of the latest {result.messages:,} messages that you sorted, it would have filed"
     if not filing.moves:
         say(f"{latest} none: it was never sure enough. It learns more with each message that you file.")
         return

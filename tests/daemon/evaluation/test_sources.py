@@ -144,6 +144,21 @@ def test_the_ledger_and_the_mailbox_give_the_same_figures(new_owner, stepper):
     assert (quick.first, quick.last) == (MONDAY + 15 * DAY, MONDAY + 29 * DAY)
 
 
+def test_the_quick_test_does_not_count_a_backlog_as_mail_that_was_meant_to_stay(new_owner, stepper):
+    owner = new_owner("maildir")
+    for folder, topic in {"Bills": "bills", "Work": "work"}.items():
+        owner.create_folder(folder)
+        for day in range(60):
+            raw = sample(topic, headers={"Date": formatdate(MONDAY + day * DAY)})
+            owner.deliver(raw, folder if day < 40 else "INBOX", [READ], MONDAY + day * DAY)
+    stepper(owner).settle()
+    with Ledger(Paths(owner.state_dir, "me").ledger) as ledger:
+        assert ledger.content.lesson_counts()["INBOX"] == 40
+        quick = evaluate_ledger(owner.account, ledger, lambda done, total: None)
+    assert quick.last == MONDAY + 39 * DAY
+    assert quick.sorter.current.precision == 1
+
+
 def test_a_whole_thunderbird_profile_is_read_without_its_accounts_names(tmp_path):
     for name in (
         "Mail/Local Folders/Bills",
