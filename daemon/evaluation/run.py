@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from mailcubby.config.folders import min_confidence
 from mailcubby.config.schema import Account
 from mailcubby.core.evaluation.replay import Evaluation, Progress, evaluate
-from mailcubby.core.inbox import INBOX
 from mailcubby.core.sorter.records import DEFAULT_MIN_CONFIDENCE, Lesson, Strength
 from mailcubby.core.times import DAY
 from mailcubby.daemon.evaluation.collection import Collection
@@ -57,7 +56,7 @@ def evaluate_ledger(account: Account, ledger: Ledger, progress: Progress) -> Eva
     It ends at the last filed message: what came later and was left may only be waiting to be filed.
     None if there is too little to go on: few lessons, one folder, or all from a day or two.
     """
-    end = max((each.received for each in ledger.content.lessons() if each.folder != INBOX), default=0)
+    end = ledger.content.last_filed()
     lessons = heapq.nlargest(
         _REPLAYED,
         (each for each in ledger.content.lessons(with_unsorted=True) if each.received <= end),

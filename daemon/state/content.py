@@ -126,6 +126,11 @@ class Content:
         for features, folder, arrived, strength in self._db.stream(query, with_unsorted):
             yield Lesson(self._unpacked(features), folder, arrived, _STRENGTHS[strength])
 
+    def last_filed(self) -> int:
+        """When the newest message that teaches a folder arrived, or 0."""
+        query = "SELECT max(arrived) FROM copies WHERE lesson != ? AND strength > 0"
+        return int(self._db.value(query, INBOX) or 0)
+
     def latest_features(self, folder: str, limit: int) -> list[Features]:
         latest = "SELECT id FROM copies WHERE lesson = ? AND strength > 0 ORDER BY id DESC LIMIT ?"
         rows = self._db.stream(f"SELECT features FROM content WHERE copy IN ({latest})", folder, limit)

@@ -129,13 +129,18 @@ def test_a_folder_stamped_with_the_time_of_its_export_goes_by_date_headers(tmp_p
     ]
 
 
-def test_the_ledger_and_the_mailbox_give_the_same_figures(new_owner, stepper):
-    owner = new_owner("maildir")
+def daily_mail(owner, days):
+    """A bill and a work message for each day, with the folder that is made for each."""
     for folder, topic in {"Bills": "bills", "Work": "work"}.items():
         owner.create_folder(folder)
-        for day in range(30):
-            raw = sample(topic, headers={"Date": formatdate(MONDAY + day * DAY)})
-            owner.deliver(raw, folder, [READ], MONDAY + (90 if day % 3 else day) * DAY)
+        for day in range(days):
+            yield day, folder, sample(topic, headers={"Date": formatdate(MONDAY + day * DAY)})
+
+
+def test_the_ledger_and_the_mailbox_give_the_same_figures(new_owner, stepper):
+    owner = new_owner("maildir")
+    for day, folder, raw in daily_mail(owner, 30):
+        owner.deliver(raw, folder, [READ], MONDAY + (90 if day % 3 else day) * DAY)
     stepper(owner).settle()
     with Ledger(Paths(owner.state_dir, "me").ledger) as ledger:
         quick = evaluate_ledger(owner.account, ledger, lambda done, total: None)
@@ -146,11 +151,8 @@ def test_the_ledger_and_the_mailbox_give_the_same_figures(new_owner, stepper):
 
 def test_the_quick_test_does_not_count_a_backlog_as_mail_that_was_meant_to_stay(new_owner, stepper):
     owner = new_owner("maildir")
-    for folder, topic in {"Bills": "bills", "Work": "work"}.items():
-        owner.create_folder(folder)
-        for day in range(60):
-            raw = sample(topic, headers={"Date": formatdate(MONDAY + day * DAY)})
-            owner.deliver(raw, folder if day < 40 else "INBOX", [READ], MONDAY + day * DAY)
+    for day, folder, raw in daily_mail(owner, 60):
+        owner.deliver(raw, folder if day < 40 else "INBOX", [READ], MONDAY + day * DAY)
     stepper(owner).settle()
     with Ledger(Paths(owner.state_dir, "me").ledger) as ledger:
         assert ledger.content.lesson_counts()["INBOX"] == 40
